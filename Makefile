@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: run test lint
+.PHONY: run test lint fit
 
 run: $(VENV)/.for-run
 	$(BIN)/memlens $(ARGS)
 
 test: $(VENV)/.for-test
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+fit: $(VENV)/.for-fit
+	$(BIN)/python -m training.fit $(ARGS)
 
 lint: $(VENV)/.for-lint
 	$(BIN)/ruff check .
@@ -22,6 +25,7 @@ $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet uv
 
+EXTRAS_fit = [fit]
 EXTRAS_test = [test]
 EXTRAS_lint = [test,lint]
 $(VENV)/.for-%: $(BIN)/uv pyproject.toml requirements.txt

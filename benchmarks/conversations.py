@@ -16,7 +16,7 @@ from typing import Any
 from memlens.apps import make_app, open_store
 from memlens.settings import Settings
 from memlens.turn import take_turn
-from memory.words import terms
+from memory.language import terms
 
 SCENE = {"say", "new", "user", "app"}  # a turn with any other key is scored
 STRAY_WORDS = 3

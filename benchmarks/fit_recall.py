@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.recall import Person, read_people
+from memory.language import Embedder, MiniLM
 from memory.recall.closeness import Numbers
-from memory.recall.embedder import Embedder, MiniLM
 from memory.recall.fact_index import FactIndex
 from memory.recall.message_index import MessageIndex
 from memory.recall.question import read_question

@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 from pydantic import BaseModel
 
 from memory import Store
-from memory.recall.embedder import MiniLM
+from memory.language import MiniLM
 from memory.records import Role
 
 

@@ -20,7 +20,7 @@ from memlens.shopping.app import Shop
 from memlens.shopping.catalog import load_catalog
 from memlens.turn import take_turn
 from memory import Store
-from memory.recall.embedder import MiniLM
+from memory.language import MiniLM
 
 ByHand = Callable[[pd.DataFrame], pd.DataFrame]
 

@@ -10,7 +10,7 @@ from memlens.apps import make_model, open_store
 from memlens.models.records import Tool, part
 from memlens.settings import Settings
 from memory import MemLensError, MiniLM
-from memory.recall.embedder import ready
+from memory.language import ready
 
 
 @dataclass(frozen=True)

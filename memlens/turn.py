@@ -21,10 +21,10 @@ from memory import (
     Part,
     Pin,
     Saved,
+    as_messages,
     extract_facts,
     summarize,
 )
-from memory.records import as_messages
 
 MAX_MESSAGE = 20_000  # characters
 

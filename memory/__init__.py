@@ -3,9 +3,11 @@
 from memory.conversation import Conversation
 from memory.errors import InputError, MemLensError, StorageError
 from memory.extraction import extract_facts
+from memory.growth import tokens_by_turn
+from memory.language.embedder import Embedder, MiniLM
 from memory.recall import Ranking
-from memory.recall.embedder import Embedder, MiniLM
 from memory.records import (
+    FORGOTTEN,
     Background,
     Checkpoint,
     Claim,
@@ -21,20 +23,26 @@ from memory.records import (
     Message,
     Options,
     Part,
+    PartKind,
     Pin,
     Policy,
     Reason,
+    Role,
     Saved,
     Summarizer,
     Summary,
     TokenCounter,
+    as_messages,
 )
-from memory.store import Store, Workspace
+from memory.store import LOCAL, Store, Workspace
 from memory.summarizing import summarize
 from memory.tokens import estimate_tokens
 from memory.user import User
+from memory.window import exchanges_of
 
 __all__ = [
+    "FORGOTTEN",
+    "LOCAL",
     "Background",
     "Checkpoint",
     "Claim",
@@ -55,10 +63,12 @@ __all__ = [
     "MiniLM",
     "Options",
     "Part",
+    "PartKind",
     "Pin",
     "Policy",
     "Ranking",
     "Reason",
+    "Role",
     "Saved",
     "StorageError",
     "Store",
@@ -67,7 +77,10 @@ __all__ = [
     "TokenCounter",
     "User",
     "Workspace",
+    "as_messages",
     "estimate_tokens",
+    "exchanges_of",
     "extract_facts",
     "summarize",
+    "tokens_by_turn",
 ]

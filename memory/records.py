@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal, Protocol
 
-from memory.english import counted
+from memory.language.english import counted
 
 Role = Literal["user", "assistant"]
 

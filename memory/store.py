@@ -10,9 +10,9 @@ from memory.checks import check_function, check_name, check_number
 from memory.database import Database
 from memory.errors import InputError
 from memory.extraction import extract_facts
+from memory.language.embedder import Embedder, MiniLM
 from memory.owner import Owner, Shared, touch
 from memory.recall import Recaller
-from memory.recall.embedder import Embedder, MiniLM
 from memory.records import Extractor, Imported, Summarizer, TokenCounter
 from memory.schema import checkpoints, conversations, counters, facts, summaries, users, workspaces
 from memory.summarizing import summarize

@@ -6,9 +6,8 @@ from memlens.assistant.messages import read_message
 from memlens.assistant.orders import NOTHING_DELETED, speaks_of_deleting
 from memlens.assistant.pinning import Needs
 from memlens.turn import Answer, App, Request
-from memory import Conversation, Embedder, Pin
-from memory.recall.embedder import ready
-from memory.records import FORGOTTEN
+from memory import FORGOTTEN, Conversation, Embedder, Pin
+from memory.language import ready
 
 
 class Assistant(App[Answer]):

@@ -11,9 +11,9 @@ from memlens.assistant.messages import Said, is_reminder, read_message
 from memlens.assistant.questions import Question, read_question
 from memlens.assistant.smalltalk import chat_reply
 from memory import Claim, Context, Embedder, Fact
-from memory.english import listing
 from memory.extraction.keys import FIGURE, keys
 from memory.extraction.people import USER, People, kin, split_list, suits
+from memory.language import listing
 
 UNKNOWN = "I don't know. I can't find that in my memory."
 NEEDS_MODEL = "I can't do that without a language model. On my own I only answer from what you tell me."

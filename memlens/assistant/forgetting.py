@@ -9,14 +9,12 @@ from memlens.assistant.cues import ASPECTS, OWN_ONLY, fit, has_form
 from memlens.assistant.knowledge import is_saying
 from memlens.assistant.orders import NOTHING_DELETED, directly, read_order, sounds_like_one
 from memlens.assistant.questions import read_question
-from memory import Conversation, Fact, Forgetting, Message
+from memory import FORGOTTEN, Conversation, Fact, Forgetting, Message, exchanges_of
 from memory.extraction.changes import topic
 from memory.extraction.clauses import Clause, clauses, trim
 from memory.extraction.keys import keys
 from memory.extraction.people import USER, People, kin, split_list
 from memory.extraction.reader import Reader
-from memory.records import FORGOTTEN
-from memory.window import exchanges_of
 
 _STREET = re.compile(
     r"\b\d+[a-z]?,? ((?:[a-z][\w'.-]* ){1,3}?(?:street|st|road|rd|avenue|ave|lane|drive|close|way|row)\b"

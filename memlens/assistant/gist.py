@@ -11,7 +11,7 @@ from memory import Embedder, Fact
 from memory.extraction.corrections import tells_change
 from memory.extraction.keys import KIND_NAMES, keys, kinds
 from memory.extraction.people import USER, kin
-from memory.recall.embedder import reads
+from memory.language import reads
 
 MOST_READ = 12  # texts embedded for one question
 # The cosine that an answer needs. The fewer of the question's nouns it holds, the closer it must be in meaning.

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from memlens.assistant.messages import read_message
 from memlens.assistant.orders import speaks_of_forgetting
-from memory import Claim, Context, Fact, Message
+from memory import FORGOTTEN, Claim, Context, Fact, Message
 from memory.extraction.changes import Manner, settle
 from memory.extraction.clauses import LONGEST_CLAUSE, clauses
 from memory.extraction.keys import keys
@@ -12,7 +12,6 @@ from memory.extraction.notes import users_words
 from memory.extraction.people import USER, People
 from memory.extraction.reader import Reader
 from memory.extraction.referents import Mentions
-from memory.records import FORGOTTEN
 
 
 @dataclass(frozen=True)

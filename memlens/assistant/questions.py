@@ -10,7 +10,7 @@ from memory.extraction.keys import keys
 from memory.extraction.people import PRONOUNS, read_phrase, relation
 from memory.extraction.senses import Sense, sense_of
 from memory.extraction.vocabulary import ADVERBS, EVENTS, VERBS, WHICH_ONE, either, words
-from memory.words import stem
+from memory.language import stem
 
 Form = Literal["what", "when", "where", "who", "amount", "whether", "about"]
 

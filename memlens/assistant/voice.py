@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from memory import Claim, Fact
-from memory.english import listing
 from memory.extraction.people import USER, kin
+from memory.language import listing
 
 MOST_IN_A_ROW = 3  # sentences; more are set out as a list
 

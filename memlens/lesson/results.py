@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from memlens.turn import Answer, Turn
 from memory import Fact, Ranking, Reason
-from memory.english import counted
+from memory.language import counted
 
 if TYPE_CHECKING:
     from memlens.lesson.newprocess import NextTurn

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from memory import MemLensError, Part, estimate_tokens
-from memory.records import PartKind
+from memory import MemLensError, Part, PartKind, estimate_tokens
 
 
 def part(kind: PartKind, role: str, content: str) -> Part:

@@ -11,7 +11,7 @@ from memory import Background, Claim, Extractor, Fact, Message, Summarizer, esti
 from memory.extraction.changes import is_single
 from memory.extraction.clauses import clauses
 from memory.extraction.reader import Reader
-from memory.words import terms
+from memory.language import terms
 
 MAX_FACTS = 8  # from one message
 KNOWN_FACTS = 30  # shown to the model, newest first

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from memlens.models.failures import BROKE_OFF, DECLINED, TRUNCATED, Failure
 from memlens.models.records import Move, Round, Tool, ToolCall
-from memory.records import Part, as_messages
+from memory import Part, as_messages
 
 Json = dict[str, Any]
 

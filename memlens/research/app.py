@@ -20,7 +20,7 @@ from memlens.research.sources import MAX_QUERY, Sources
 from memlens.research.tools import Result, tools
 from memlens.turn import App, Request
 from memory import Embedder, Fact, Message, Pin, estimate_tokens
-from memory.words import terms
+from memory.language import terms
 
 STEP = "research"
 CARRIED = 3  # requests that the summary keeps

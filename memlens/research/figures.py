@@ -8,7 +8,7 @@ from memlens.research import lexicon as lex
 from memlens.research.grammar import among, degree
 from memlens.research.passages import sentences
 from memlens.research.tagging import parse
-from memory.english import MONTHS
+from memory.language import MONTHS
 
 WEATHER_MEASURES = ("temperature", "humidity", "wind", "rain")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from memlens.research import lexicon as lex
-from memory.english import MONTHS
+from memory.language import MONTHS
 
 Tag = Literal["grammar", "verb", "quality", "time", "noun"]
 

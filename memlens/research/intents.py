@@ -7,7 +7,7 @@ from memlens.research.focus import Talk, TalkKind
 from memlens.research.grammar import Sentence, among
 from memlens.research.places import later_day
 from memlens.research.tagging import parse
-from memory.english import HELLOS, THANKS
+from memory.language import HELLOS, THANKS
 
 _HELLO = lex.table("morning afternoon evening").union(HELLOS)
 _THANKS = lex.table("appreciate appreciated ta").union(THANKS)

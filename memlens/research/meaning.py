@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from memlens.research.questions import Question, concepts
 from memory import Embedder
-from memory.recall.embedder import reads, ready
+from memory.language import reads, ready
 
 # One search embeds at most so many sentences, and then so many words from each of the closest few.
 MOST_SENTENCES, FINALISTS, MOST_WORDS = 24, 3, 12

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from memory.words import terms
+from memory.language import terms
 
 LONGEST = 600  # characters; a longer run with no full stop is a table or a menu, not a sentence
 _BREAK = re.compile(r"(?<=[.!?])\s+(?=[\"“(]?[A-Z0-9$])|(?<=[.!?][\"”])\s+(?=[A-Z])|(?<=[。！？])")

@@ -5,7 +5,7 @@ import re
 from memlens.research import lexicon as lex
 from memlens.research.grammar import Sentence, Word, forms
 from memlens.research.tagging import parse
-from memory.english import MONTHS, WEEKDAYS
+from memory.language import MONTHS, WEEKDAYS
 
 _MONTH = rf"(?:{'|'.join(MONTHS)}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)"
 _DAY = rf"(?:{'|'.join(WEEKDAYS)})"

@@ -11,8 +11,7 @@ from memlens.research import lexicon as lex
 from memlens.research.grammar import TIMES, Sentence, is_superlative
 from memlens.research.sources import Page
 from memlens.research.tagging import parse
-from memory.english import NUMBERS
-from memory.words import stem, terms
+from memory.language import NUMBERS, stem, terms
 
 Mark = tuple[int, int, int, bool]  # the higher, the better a sentence answers
 

@@ -11,7 +11,7 @@ from memlens.research.questions import concepts, names_in, periods, respelled
 from memlens.research.sources import Found, Page, Reading, Report, SourceError
 from memlens.research.tagging import parse
 from memlens.settings import DATA
-from memory.words import terms
+from memory.language import terms
 
 MOST_PAGES = 3
 

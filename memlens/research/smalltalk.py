@@ -3,7 +3,7 @@
 from memlens.research.focus import Talk
 from memlens.research.intents import small_talk
 from memory import Context
-from memory.words import terms
+from memory.language import terms
 
 _FIXED = {
     "hello": "Hello! Ask me to look something up, or about the weather anywhere.",

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from memlens.research import lexicon as lex
 from memlens.research.focus import Weather
 from memlens.research.sources import Day, Reading, Report
-from memory.english import MONTHS, NUMBERS, WEEKDAYS
+from memory.language import MONTHS, NUMBERS, WEEKDAYS
 
 NO_REPORT = "No weather for "
 REPORT_OPENINGS = ("Weather in ", NO_REPORT)

@@ -17,7 +17,7 @@ from memlens.shopping.results import Results
 from memlens.shopping.search import Search, State
 from memlens.turn import App, Request
 from memory import Embedder, Message, Pin
-from memory.english import listing
+from memory.language import listing
 
 
 class Shop(App[ShopAnswer]):

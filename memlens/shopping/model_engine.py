@@ -18,7 +18,7 @@ from memlens.shopping.records import CATEGORY, TEXT, Condition, Filter, Op, Orde
 from memlens.shopping.replies import Replies
 from memlens.shopping.search import State
 from memlens.turn import Request
-from memory.words import terms
+from memory.language import terms
 
 SMALL_TALK = "NONE"
 LONGEST_REWRITE = 600  # characters

@@ -11,7 +11,7 @@ from memlens.shopping.language.tokens import singular
 from memlens.shopping.language.vocabulary import Vocabulary, is_common, key_of
 from memlens.shopping.records import CATEGORY, TEXT, Chip, Condition, Filter, Order, Piece, Source
 from memlens.shopping.search import Search
-from memory.english import listing
+from memory.language import listing
 
 Sourcing = Callable[[Condition | Order | str], Source]
 

@@ -13,8 +13,7 @@ from memlens.shopping.language.tokens import singular
 from memlens.shopping.language.vocabulary import Vocabulary, any_of, is_common
 from memlens.shopping.records import Filter, Mask, Order, Rows
 from memory import Embedder
-from memory.recall.embedder import ready
-from memory.words import terms
+from memory.language import ready, terms
 
 # Meaning only orders the products that words put first, so a large catalogue is never embedded whole.
 SHORTLIST = 24

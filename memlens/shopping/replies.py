@@ -12,7 +12,7 @@ from memlens.shopping.phrasing import Phrasing, capital, plural
 from memlens.shopping.ranking import Ranker
 from memlens.shopping.records import CATEGORY, TEXT, Condition, Filter, Order, Rows
 from memlens.shopping.search import Search
-from memory.english import clipped, listing
+from memory.language import clipped, listing
 
 MOST_LISTED = 12  # kinds or values in one sentence
 MOST_SPECS = 6

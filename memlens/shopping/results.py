@@ -12,7 +12,7 @@ from memlens.shopping.phrasing import plural
 from memlens.shopping.records import CATEGORY, Condition, Count, Filter, Piece, Rows, ShopAnswer
 from memlens.shopping.replies import Replies
 from memlens.turn import Request
-from memory.english import listing
+from memory.language import listing
 
 PICKS = 3
 

@@ -14,8 +14,7 @@ import streamlit as st
 from memlens.turn import Answer, App, Turn
 from memlens.ui import controls, look, receipt, shell
 from memlens.ui.visit import Job, Visit
-from memory import MemLensError, Message
-from memory.window import exchanges_of
+from memory import MemLensError, Message, exchanges_of
 
 A = TypeVar("A", bound=Answer)
 Exchange = list[Message]

@@ -7,7 +7,7 @@ import streamlit as st
 from memlens.ui import look
 from memlens.ui.visit import Visit
 from memory import Conversation, ConversationInfo, MemLensError
-from memory.english import counted
+from memory.language import counted
 
 BUDGETS = [0, 20, 40, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500, 750, 1000, 2000, 4000, 8000, 16000]
 LISTED = 200

@@ -15,7 +15,7 @@ from memlens.settings import Settings, load_settings
 from memlens.ui import identity, look, sidebar
 from memlens.ui.visit import Visit
 from memory import InputError, MemLensError
-from memory.recall.embedder import ready
+from memory.language import ready
 
 
 def enter(draw: Callable[[Visit], None], unsent: list[str]) -> bool:

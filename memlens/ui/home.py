@@ -8,7 +8,7 @@ from memlens import ROOT, course
 from memlens.turn import App
 from memlens.ui import confirm, look
 from memlens.ui.visit import Visit
-from memory.english import counted
+from memory.language import counted
 
 PROMPT = {
     "instructions": "What the app tells the engine to do",

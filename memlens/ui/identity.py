@@ -6,8 +6,7 @@ import streamlit as st
 
 from memlens.hosting import SHARED, browser_workspace, login_workspace
 from memlens.settings import Settings
-from memory import InputError
-from memory.store import LOCAL
+from memory import LOCAL, InputError
 
 # Community Cloud's proxy drops cookies that it does not know, so the token lives in localStorage.
 TOKEN_SCRIPT = """

@@ -11,7 +11,7 @@ from memlens.shopping.catalog import Catalog, to_csv
 from memlens.shopping.catalog.units import money, show
 from memlens.shopping.records import Chip, Filter, Rows, ShopAnswer
 from memlens.ui import charts, look
-from memory.english import counted
+from memory.language import counted
 
 ROWS = 50  # drawn in a table; the download has them all
 POINTS = 1500  # of each role in the chart

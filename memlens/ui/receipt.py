@@ -11,7 +11,7 @@ from memlens.models.records import Call
 from memlens.turn import Turn
 from memlens.ui import look
 from memory import Context, Line, Part, Saved
-from memory.english import counted
+from memory.language import counted
 
 BUDGETED = ("summary", "recalled", "window")
 

@@ -13,7 +13,7 @@ from memlens.ui import charts, look, receipt, sidebar
 from memlens.ui.chat import ChatPage
 from memlens.ui.visit import Visit
 from memory import estimate_tokens
-from memory.english import counted
+from memory.language import counted
 
 
 def step_card(step: Step) -> Markup:

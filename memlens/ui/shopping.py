@@ -12,7 +12,7 @@ from memlens.ui import look
 from memlens.ui.chat import ChatPage
 from memlens.ui.visit import Visit
 from memory import Context
-from memory.english import counted
+from memory.language import counted
 
 if TYPE_CHECKING:
     from memlens.shopping.records import ShopAnswer

@@ -8,7 +8,7 @@ from typing import Literal
 
 from memory.extraction.spelling import tidy
 from memory.extraction.vocabulary import ADVERBS, AUXILIARIES, SUBJECTS, VERBS, either, words
-from memory.words import stem
+from memory.language.words import stem
 
 MOST_CLAUSES = 60  # of one message; a longer one is a document, not someone telling of themselves
 LONGEST_CLAUSE = 400  # characters; past this it is pasted text, and not read for facts

@@ -7,7 +7,7 @@ from typing import Literal
 from memory.extraction.clauses import is_verb
 from memory.extraction.people import relation
 from memory.extraction.vocabulary import ADVERBS, AUXILIARIES, EVENTS, SUBJECTS, VERBS, words
-from memory.words import STOP_WORDS, stem
+from memory.language.words import STOP_WORDS, stem
 
 Tense = Literal["present", "past", "perfect", "ongoing", "future", "former"]
 

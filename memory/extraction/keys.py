@@ -2,9 +2,9 @@
 
 import re
 
-from memory.english import NUMBERS, WEEKDAYS
 from memory.extraction.vocabulary import EVENTS, KINDS, RELATIONS, SAME_MEANING, either, synonyms, words
-from memory.words import stem, terms
+from memory.language.english import NUMBERS, WEEKDAYS
+from memory.language.words import stem, terms
 
 _ON_A_CLOCK = {word: str(number) for word, number in NUMBERS.items() if 1 <= number <= 12}
 NUMBER = rf"(?:\d+(?:[.,]\d+)?|(?:{'|'.join(word for word in NUMBERS if word != 'zero')})(?:-[a-z]+)?)"

@@ -8,15 +8,15 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from memory.english import clipped
 from memory.extraction.clauses import Clause, clauses, sentences
 from memory.extraction.forms import LISTED
 from memory.extraction.keys import DAY
 from memory.extraction.reader import Reader, leans_back
 from memory.extraction.wordings import is_standing_request
+from memory.language.english import clipped
+from memory.language.words import STOP_WORDS, terms
 from memory.records import FORGOTTEN, Message
 from memory.tokens import estimate_tokens
-from memory.words import STOP_WORDS, terms
 
 SAID, ASKED, REPLY = "Said: ", "Asked: ", "Reply: "
 LABELS = (ASKED, REPLY, SAID)  # in the order that they are dropped when room runs out

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from memory.extraction.vocabulary import DETAILS, EVENTS, GROUPS, MEN, ONE_OF, PETS, RELATIONS, WHICH_ONE, WOMEN, words
+from memory.language.words import STOP_WORDS
 from memory.records import Fact
-from memory.words import STOP_WORDS
 
 USER = "user"
 PRONOUNS = words("he she they it his her their its him them")

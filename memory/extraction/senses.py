@@ -9,7 +9,7 @@ from memory.extraction.grammar import Predicate, base_form
 from memory.extraction.keys import CLOCK, DAY, NUMBER, has_time, keys, kinds
 from memory.extraction.people import could_be_name, relation
 from memory.extraction.vocabulary import words
-from memory.words import STOP_WORDS, stem
+from memory.language.words import STOP_WORDS, stem
 
 _ENDING = re.compile(
     r"(?:quit|stop|sell|leave|cancel|resign(?: from)?|retire(?: from)?|drop(?: out of)?|give (?:up|away)|get rid of"

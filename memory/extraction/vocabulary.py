@@ -1,6 +1,6 @@
 """The small tables that extraction reads English with."""
 
-from memory.words import stem
+from memory.language.words import stem
 
 
 def words(text: str) -> frozenset[str]:

@@ -6,7 +6,7 @@ from memory.extraction.grammar import is_past
 from memory.extraction.people import could_be_name, read_phrase, relation, split_list
 from memory.extraction.senses import is_name
 from memory.extraction.vocabulary import AUXILIARIES, DIETS, EVENTS, JOBS, ONE_OF, RELATIONS, VERBS, either
-from memory.words import stem
+from memory.language.words import stem
 
 _MOVE = either("moved, changed, rescheduled, pushed, postponed, switched, shifted, updated, change, update, move")
 _FRONTED = either(r"""

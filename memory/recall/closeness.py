@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from memory.language.words import is_piece
 from memory.recall.vocabulary import COMMON
 from memory.recall.weights import BY_TOPIC, DOUBT, SLIGHT_DOUBT, WEAK
-from memory.words import is_piece
 
 Numbers = NDArray[np.float64]
 

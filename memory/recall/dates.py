@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.english import MONTHS
+from memory.language.english import MONTHS
 
 FADE_DAYS = 10  # people tell of things afterwards, and less often as the days pass
 

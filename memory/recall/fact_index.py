@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from memory.language.words import terms
 from memory.recall.closeness import Numbers, closeness
 from memory.recall.question import Question
 from memory.recall.vocabulary import COMMON, topics_of
 from memory.recall.weights import WEAK
 from memory.records import Fact
-from memory.words import terms
 
 
 class FactIndex:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from memory.language.words import terms
 from memory.recall.fact_index import FactIndex
 from memory.recall.question import Question
 from memory.recall.telling import by_assistant
 from memory.recall.vocabulary import COMMON
 from memory.records import Fact, Hit, Message
-from memory.words import terms
 
 MOST_REPEATS = 200  # messages passed over in search of one that says something new
 LONGEST_ECHO = 15  # terms: a longer reply that mentions a current fact has more to say

@@ -10,13 +10,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from memory.language.words import terms
 from memory.recall.closeness import Numbers, closeness, rarity
 from memory.recall.question import Question
 from memory.recall.telling import by_assistant, read_message
 from memory.recall.vocabulary import topics_of
 from memory.recall.weights import DOUBT, EMPTY, REPLY, UNRELATED
 from memory.records import Message
-from memory.words import terms
 
 Rows = NDArray[np.int64]
 

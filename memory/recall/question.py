@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from memory.language.words import fold, terms
 from memory.recall.dates import Period, find_period
 from memory.recall.vocabulary import COURTESY
-from memory.words import fold, terms
 
 MOST_TERMS = 120
 

@@ -13,7 +13,7 @@ from sqlalchemy import bindparam, func, select
 
 from memory import schema
 from memory.errors import StorageError
-from memory.recall.embedder import Embedder, MiniLM, reads, ready
+from memory.language.embedder import Embedder, MiniLM, reads, ready
 from memory.recall.weights import CUTOFF, FAINT
 from memory.records import Fact, Hit
 

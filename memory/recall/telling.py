@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from memory.english import WEEKDAYS
+from memory.language.english import WEEKDAYS
+from memory.language.words import fold, terms
 from memory.recall.vocabulary import COURTESY
 from memory.records import FORGOTTEN, Message
-from memory.words import fold, terms
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 # People leave out the question mark, and ask by giving an order.

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 
 from memory import schema
 from memory.database import Database
-from memory.recall.embedder import Embedder
+from memory.language.embedder import Embedder
 from memory.records import Fact, Message
 
 BATCH = 8

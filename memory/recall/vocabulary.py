@@ -2,8 +2,8 @@
 
 from collections.abc import Set
 
-from memory.english import HELLOS, THANKS
-from memory.words import terms
+from memory.language.english import HELLOS, THANKS
+from memory.language.words import terms
 
 # Said for manners' sake. A message made of nothing else asks for nothing.
 COURTESY = frozenset(

@@ -1,6 +1,6 @@
 import pytest
 
-from memory.recall.embedder import MiniLM
+from memory.language.embedder import MiniLM
 from tests.support.stores import open_store
 
 

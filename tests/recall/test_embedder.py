@@ -11,7 +11,7 @@ from huggingface_hub import try_to_load_from_cache
 
 import memory
 from memory import MemLensError
-from memory.recall.embedder import REPOSITORY, TOKENIZER, WEIGHTS, MiniLM, ready
+from memory.language.embedder import REPOSITORY, TOKENIZER, WEIGHTS, MiniLM, ready
 from tests.support.stores import open_store
 
 ASK = """
@@ -83,7 +83,7 @@ def test_cached_files_need_no_network(minilm):
 def test_a_process_can_exit_while_a_thread_is_embedding(minilm):
     code = """
 import threading
-from memory.recall.embedder import MiniLM
+from memory.language.embedder import MiniLM
 print(MiniLM()(["first"]).shape)
 threading.Thread(target=MiniLM(), args=(["a few more words"] * 100_000,), daemon=True).start()
 MiniLM()(["last"])

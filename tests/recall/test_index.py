@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from memory import Forgetting
+from memory.language.words import terms
 from memory.recall import recaller
-from memory.words import terms
 from tests.support import postgres
 from tests.support.stores import dump, open_store, texts
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.words import stem, terms
+from memory.language.words import stem, terms
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from memlens.research.quoting import quotes
 from memlens.research.sample import SampleSources
 from memlens.research.sources import Page
 from memlens.turn import take_turn
-from memory.recall.embedder import MiniLM, ready
+from memory.language.embedder import MiniLM, ready
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 from memlens.research.sources import SourceError
-from memory.words import fold
+from memory.language import fold
 
 MAX_LOOKUPS = 4
 OTHER_NAME = 0.01  # a town that has the very name typed beats a city up to a hundred times its size that has not

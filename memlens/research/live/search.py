@@ -7,7 +7,7 @@ from memlens.research.live.web import Deadline, Reply, Trouble, revealed
 from memlens.research.passages import passages
 from memlens.research.sources import MAX_QUERY, Found, Page, SourceError
 from memlens.settings import Settings
-from memory.words import terms
+from memory.language import terms
 
 SECONDS = 10  # for each search service
 RESULTS = 5

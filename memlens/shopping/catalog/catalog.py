@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from memlens.shopping.catalog.index import Mask, WordIndex, key, root, words
 from memlens.shopping.catalog.measures import DIMENSION
 from memlens.shopping.catalog.records import SEPARATOR, YES_NO, Field, Reading
-from memory.words import fold
+from memory.language import fold
 
 
 def levels(category: str) -> list[str]:

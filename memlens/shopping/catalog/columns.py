@@ -9,7 +9,7 @@ import pandas as pd
 from memlens.shopping.catalog.records import ROLES, NeedsColumns, Reading
 from memlens.shopping.catalog.units import currency_of
 from memory import InputError
-from memory.words import fold
+from memory.language import fold
 
 # Whole headers, best first, once `_core` has taken off words such as "product" and "USD".
 _HEADERS = {

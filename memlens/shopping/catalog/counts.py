@@ -10,7 +10,7 @@ import pandas as pd
 from memlens.shopping.catalog.fields import Column
 from memlens.shopping.catalog.records import Field
 from memlens.shopping.catalog.units import unit_of
-from memory.words import STOP_WORDS
+from memory.language import STOP_WORDS
 
 MOST_COLUMNS = 8
 _COUNT = re.compile(r"(?<![\w.,$€£₹-])(\d{1,3}) ([a-z]{3,20}[^\Wsiu]s)\b")

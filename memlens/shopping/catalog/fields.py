@@ -14,7 +14,7 @@ from memlens.shopping.catalog.columns import header_words, sample
 from memlens.shopping.catalog.measures import COUNTS, DIMENSION, SPECS, Spec
 from memlens.shopping.catalog.records import ROLES, SEPARATOR, YES_NO, Field, Reading, name_lines
 from memlens.shopping.catalog.units import convert, currency_of, quantities, unit_of
-from memory.words import STOP_WORDS
+from memory.language import STOP_WORDS
 
 _NOT_FOR_SHOPPERS = re.compile(
     "urls?|links?|images?|img|thumbnail|photos?|id|sku|gtin|mpn|upc|ean|isbn|barcode|asin|category|slug|handle|seo"

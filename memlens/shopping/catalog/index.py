@@ -9,7 +9,7 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.words import fold, stem
+from memory.language import fold, stem
 
 Mask = NDArray[np.bool_]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from memory import InputError
-from memory.english import counted
+from memory.language import counted
 
 MAX_BYTES = 50 * 10**6
 MAX_PRODUCTS = 200_000

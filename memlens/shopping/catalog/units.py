@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from memlens.shopping.catalog.measures import DIMENSION, SIZE, SYMBOL
-from memory.english import NUMBERS
+from memory.language import NUMBERS
 
 NUMBER = r"(?:\d{1,3}(?:(?:,\d\d){0,3},\d{3}){1,4}(?!\d)(?:\.\d{1,6})?|\d{1,12}(?:[.,]\d{1,6})?|\.\d{1,6})"
 _DIGITS = re.compile(r"\d+")

@@ -10,7 +10,7 @@ from memlens.shopping.language.moods import next_item
 from memlens.shopping.language.tokens import Token, at
 from memlens.shopping.records import TEXT, Condition
 from memlens.shopping.search import Conditions, without_words
-from memory.words import fold, terms
+from memory.language import fold, terms
 
 MOST_ALTERNATIVES = 12
 

@@ -7,7 +7,7 @@ from memlens.shopping.language.tokens import Token
 from memlens.shopping.language.vocabulary import Vocabulary
 from memlens.shopping.records import Condition, Op, Order
 from memlens.shopping.search import MOST_CONDITIONS, Conditions, Search, State, with_bound
-from memory.words import terms
+from memory.language import terms
 
 MOST_NEEDS = 6
 

@@ -18,7 +18,7 @@ from memlens.shopping.language.tagging import SOFT_WORDS
 from memlens.shopping.language.tokens import Token, at, singular
 from memlens.shopping.records import TEXT, Condition, Op, Order
 from memlens.shopping.search import together
-from memory.words import fold
+from memory.language import fold
 
 _OPPOSITE: dict[str, Op] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _AS_BEFORE = ("unchanged", "gave", "said", "mentioned", "before", "earlier", "still", "stays")

@@ -11,7 +11,7 @@ from memlens.shopping.language.moods import ENDS, ITEMS, is_prose, is_wish, mood
 from memlens.shopping.language.tagging import SOFT_WORDS
 from memlens.shopping.language.tokens import EDGE, Token, at, joined, singular
 from memlens.shopping.language.vocabulary import Vocabulary
-from memory.words import STOP_WORDS
+from memory.language import STOP_WORDS
 
 LONGEST_RUN = 6  # words; more than that in a row is prose, and not the name of a feature
 _USES = ("travel", "office", "business", "school", "college", "fitness", "music", "gym", "productivity")

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from memory.english import HELLOS, THANKS
+from memory.language import HELLOS, THANKS
 
 
 def listed(text: str) -> list[str]:

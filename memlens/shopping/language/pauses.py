@@ -2,7 +2,7 @@
 
 import re
 
-from memory.english import NUMBERS
+from memory.language import NUMBERS
 
 _COUNT = (
     rf"(?:an?|another|about|around|like|just|half|quarter|few|couple|of|or|to|little|{'|'.join(NUMBERS)}|\d+(?!\d))"

@@ -15,7 +15,7 @@ from memlens.shopping.language.pauses import with_plain_pauses
 from memlens.shopping.language.sayings import without_sayings
 from memlens.shopping.language.tokens import Token, at, joined, singular, tokenize
 from memlens.shopping.language.vocabulary import Vocabulary, is_common, is_filler
-from memory.words import STOP_WORDS
+from memory.language import STOP_WORDS
 
 LONGEST_PHRASE = 5  # words
 MOST_GUESSES = 40  # of misspelled words in one message

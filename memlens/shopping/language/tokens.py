@@ -7,7 +7,7 @@ from typing import Literal
 
 from memlens.shopping.catalog.units import currency_of, in_digits, quantities, unit_of
 from memlens.shopping.language.grammar import MONEY, SHORTHAND, Adjective
-from memory.words import fold
+from memory.language import fold
 
 _TOKEN = re.compile(r"w/o\b|w/|[<>]=|\w+(?:(?:[-'‑]|(?<=\d)\.(?=\d))\w+){0,6}|[-.,!?;&/+<>=≤≥~#$€£₹¥\n]", re.IGNORECASE)
 _RUN_TOGETHER = re.compile(r"\b(under|below|over|above|max|min|than|upto)(?=\d)|(\d)(?=stars?\b|euros?\b|quid\b)", re.I)

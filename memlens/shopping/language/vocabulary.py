@@ -17,7 +17,7 @@ from memlens.shopping.language import lexicon
 from memlens.shopping.language.grammar import ADJECTIVES, BOUNDS, CUES, FILLER
 from memlens.shopping.language.tokens import Token, singular, tokenize
 from memlens.shopping.records import Mask
-from memory.words import STOP_WORDS, fold, stem
+from memory.language import STOP_WORDS, fold, stem
 
 SAMPLE = 2000  # products whose text shows how the catalogue spells its words
 _COUNTS = {"2": "two dual double twin", "3": "three triple", "4": "four quad", "5": "five", "6": "six"}

@@ -9,8 +9,7 @@ from memlens.ui import charts, look, receipt
 from memlens.ui.controls import BUDGETS
 from memlens.ui.inspector.picking import pick_conversation
 from memlens.ui.visit import Visit
-from memory import estimate_tokens
-from memory.growth import tokens_by_turn
+from memory import estimate_tokens, tokens_by_turn
 
 LONGEST = 2000  # exchanges in the chart
 

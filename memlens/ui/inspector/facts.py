@@ -9,7 +9,7 @@ import streamlit as st
 from memlens.ui import confirm, look
 from memlens.ui.visit import Visit
 from memory import Fact
-from memory.english import counted
+from memory.language import counted
 
 PAGE = 20
 LONGEST = 1000  # characters

@@ -5,7 +5,7 @@ import streamlit as st
 from memlens.ui import look
 from memlens.ui.controls import LISTED, describe
 from memory import Conversation, ConversationInfo, User
-from memory.english import counted
+from memory.language import counted
 
 
 def titled(info: ConversationInfo) -> str:

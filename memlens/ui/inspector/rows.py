@@ -11,7 +11,7 @@ from memlens.ui import confirm, look
 from memlens.ui.inspector.picking import nothing_yet, titled, used
 from memlens.ui.visit import Visit
 from memory import Message, User
-from memory.english import counted
+from memory.language import counted
 
 PAGE = 30
 

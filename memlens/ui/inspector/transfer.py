@@ -7,7 +7,7 @@ import streamlit as st
 from memlens.ui import confirm, look
 from memlens.ui.visit import Visit
 from memory import InputError
-from memory.english import counted
+from memory.language import counted
 
 
 def draw(visit: Visit) -> None:

@@ -12,7 +12,7 @@ from memlens.turn import Answer, Turn
 from memlens.ui import look, receipt, research
 from memlens.ui.inspector.recall import side_by_side
 from memory import Part
-from memory.english import counted
+from memory.language import counted
 
 if TYPE_CHECKING:
     from memlens.research.records import ResearchAnswer

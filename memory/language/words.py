@@ -65,6 +65,10 @@ def _stem(word: str) -> str:
     return str(snowballstemmer.stemmer("english").stemWord(_BRITISH.sub("or", _BASE.get(word, word))))
 
 
+def drop_stems() -> None:
+    _stem.cache_clear()
+
+
 def terms(text: str) -> list[str]:
     """The words that carry a text's content, folded and stemmed, in order."""
     found: list[str] = []

@@ -24,6 +24,7 @@ TOKENIZER, WEIGHTS = "tokenizer.json", "onnx/model_quantized.onnx"
 DIMENSIONS = 384
 MAX_TOKENS = 256  # as it was trained; the rest of a longer text is found by its words
 RETRY_SECONDS = 300
+RECENT = 64  # texts whose vectors are kept, so that the reading, recall and the index embed a message once
 
 
 class MiniLM:
@@ -61,10 +62,18 @@ class MiniLM:
     def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
         import numpy as np
 
+        self._require()
+        return np.array([self._model.embed(text) for text in texts], np.float32).reshape(len(texts), DIMENSIONS)
+
+    def in_context(self, words: Sequence[str]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """A sentence's vector, and a row for each of its words that says what the word means there."""
+        self._require()
+        return self._model.embed_words(words)
+
+    def _require(self) -> None:
         self.wait()
         if not self.ready:
             raise MemLensError(self.problem)
-        return np.array([self._model.embed(text) for text in texts], np.float32).reshape(len(texts), DIMENSIONS)
 
 
 def ready(embedder: Embedder | None, wait: bool) -> bool:
@@ -95,6 +104,7 @@ class _Model:
         self.tokenizer: Any = None
         self.progress = 0.0
         self.problem = ""
+        self.recent: dict[int, NDArray[np.float32]] = {}
         self.tried = threading.Event()
         self._next_try = 0.0
         self._starting = threading.Lock()
@@ -109,15 +119,33 @@ class _Model:
                 threading.Thread(target=self._try_to_load, name="minilm", daemon=True).start()
 
     def embed(self, text: str) -> NDArray[np.float32]:
+        return _unit(self._states(self._ids(text)).mean(axis=0))
+
+    def embed_words(self, words: Sequence[str]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        import numpy as np
+
+        first, last = self._ids("")
+        pieces = [self._ids(word)[1:-1] for word in words]
+        states = self._states([first, *[id for ids in pieces for id in ids][: MAX_TOKENS - 2], last])
+        starts = np.cumsum([1, *map(len, pieces)])[:-1].clip(max=len(states) - 1)  # a word's first piece stands for it
+        return _unit(states.mean(axis=0)), _unit(states[starts])
+
+    def _ids(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(text[: MAX_TOKENS * 10].encode("utf-8", "replace").decode("utf-8")).ids)
+
+    def _states(self, ids: list[int]) -> NDArray[np.float32]:
         """One text at a time: int8 scales are set for a whole batch, so company would change a text's vector."""
         import numpy as np
 
-        start = text[: MAX_TOKENS * 10].encode("utf-8", "replace").decode("utf-8")
+        key = hash(tuple(ids))
         with self._running:
-            ids = np.array([self.tokenizer.encode(start).ids], np.int64)
-            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            mean = self.session.run(None, inputs)[0][0].mean(axis=0)
-        return np.asarray(mean / np.linalg.norm(mean), np.float32)
+            if key not in self.recent:
+                row = np.array([ids], np.int64)
+                inputs = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
+                self.recent[key] = self.session.run(None, inputs)[0][0]
+                if len(self.recent) > RECENT:
+                    del self.recent[next(iter(self.recent))]
+            return self.recent[key]
 
     def _try_to_load(self) -> None:
         try:
@@ -180,6 +208,18 @@ class _Model:
 
 
 _models: dict[Path | None, _Model] = {}
+
+
+def drop_recent_vectors() -> None:
+    for model in list(_models.values()):
+        with model._running:
+            model.recent.clear()
+
+
+def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    import numpy as np
+
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32)
 
 
 def _in_folder(folder: Path) -> tuple[Path, Path]:

@@ -1,0 +1,1 @@
+"""Example lines, and the script that fits the heads to them."""

@@ -1,8 +1,14 @@
 """English, for the library and the apps. This is its front door: import from here, not from the modules inside."""
 
-from memory.language.embedder import Embedder, MiniLM, drop_recent_vectors, reads, ready
+from memory.language.caches import cached, clear_caches
+from memory.language.dates import dated, day_of
+from memory.language.embedder import Embedder, MiniLM, reads, ready
 from memory.language.english import HELLOS, MONTHS, NUMBERS, THANKS, WEEKDAYS, clipped, counted, listing
-from memory.language.words import STOP_WORDS, drop_stems, fold, stem, terms
+from memory.language.heads import Choice, Linear, head, topics
+from memory.language.people import USER
+from memory.language.reading import Reading, Sentence, read
+from memory.language.tokens import Token, respell, split, tokenize
+from memory.language.words import STOP_WORDS, fold, stem, terms
 
 __all__ = [
     "HELLOS",
@@ -10,22 +16,31 @@ __all__ = [
     "NUMBERS",
     "STOP_WORDS",
     "THANKS",
+    "USER",
     "WEEKDAYS",
+    "Choice",
     "Embedder",
+    "Linear",
     "MiniLM",
+    "Reading",
+    "Sentence",
+    "Token",
+    "cached",
     "clear_caches",
     "clipped",
     "counted",
+    "dated",
+    "day_of",
     "fold",
+    "head",
     "listing",
+    "read",
     "reads",
     "ready",
+    "respell",
+    "split",
     "stem",
     "terms",
+    "tokenize",
+    "topics",
 ]
-
-
-def clear_caches() -> None:
-    """Drop all that this package keeps of the texts that it has read, as must follow an erasure."""
-    drop_stems()
-    drop_recent_vectors()

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 from itertools import pairwise
+
+from memory.language.caches import cached
 
 _STOP_WORDS = """
     a about above after again all also am an and another any anything are as at be because been before being below
@@ -57,16 +58,12 @@ def stem(word: str) -> str:
     return _stem(word.lower()) if len(word) <= _LONGEST_WORD else word.lower()
 
 
-@lru_cache(maxsize=50_000)
+@cached(50_000)
 def _stem(word: str) -> str:
     import snowballstemmer
 
     # A stemmer keeps state while it works, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(_BRITISH.sub("or", _BASE.get(word, word))))
-
-
-def drop_stems() -> None:
-    _stem.cache_clear()
 
 
 def terms(text: str) -> list[str]:

@@ -1,0 +1,203 @@
+"""One reading of a message: it is cut into clauses, each is embedded once, and the heads say what each is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from memory.language import features, forms
+from memory.language.caches import cached
+from memory.language.embedder import Embedder, MiniLM
+from memory.language.heads import Choice, head
+from memory.language.tokens import Token, tokenize
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+MOST_READ = 20_000  # characters; the rest is still a message, and recall can find it
+SHORT = 300  # characters of a text whose reading is kept
+MOST_SENTENCES = 60
+MOST_TOKENS = 80  # in one clause
+SMALL_TALK = ("hello", "thanks", "bye", "chat")
+ASKING = ("recalls", "asks", "forgets")
+
+_JOINS = frozenset(("and", "an", "but", "so", "though", "although", "because", "plus", "also", "not"))
+_OPENERS = frozenset(("i", "im", "ive", "my", "we", "what", "whats", "where", "how", "do", "please", "you", "dont"))
+_MARKS = frozenset(".?!,;:-–—|")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A sentence, or one clause of it. Each head runs when it is first asked."""
+
+    text: str
+    start: int  # where it stands in the message
+    end: int
+    tokens: tuple[Token, ...] = field(repr=False)
+    vector: NDArray[np.float32] | None = field(default=None, repr=False, compare=False)  # None by words alone
+    word_vectors: NDArray[np.float32] | None = field(default=None, repr=False, compare=False)
+    quoted: bool = False  # it is in quotation marks, or in a text that the user only passes on
+
+    @cached_property
+    def features(self) -> list[str]:
+        return features.of_sentence(self.tokens)
+
+    def choose(self, name: str) -> Choice:
+        return head(name, self.vector is not None).choose(self.features, self.vector)
+
+    @cached_property
+    def act(self) -> Choice:
+        """What it does. `training/acts.txt` describes the labels."""
+        letters = [letter for letter in self.text if letter.isalpha()]
+        if 2 * sum(letter >= "\u0370" for letter in letters) > len(letters):
+            return _certain("foreign", "its script")
+        return self.choose("act")
+
+    @cached_property
+    def about(self) -> Choice:
+        """The "user", some "other" person, or "nobody"."""
+        return _certain("nobody", "it is quoted") if self.quoted else self.choose("about")
+
+    @cached_property
+    def standing(self) -> Choice:
+        """Whether it "holds", has "changed", has "ended", held "once", or is "passing"."""
+        return self.choose("standing")
+
+    @cached_property
+    def topic(self) -> Choice:
+        return self.choose("topic")
+
+    @cached_property
+    def feeling(self) -> Choice:
+        """One of "likes", "favourite", "dislikes" and "none"."""
+        return self.choose("feeling")
+
+    @cached_property
+    def roles(self) -> list[dict[str, float]]:
+        """For each token, the odds that it is part of the "value", the "person", the "thing", or "none"."""
+        tagger, vectors = head("role", self.word_vectors is not None), self.word_vectors
+        rows = features.of_tokens(self.tokens, self.act.label in ASKING)
+        return [tagger.odds(row, None if vectors is None else vectors[at]) for at, row in enumerate(rows)]
+
+    def span(self, role: str, least: float = 0.4) -> str:
+        """The likeliest run of words in a role, as typed; empty if no word is likely enough."""
+        odds = [each[role] for each in self.roles]
+        first = last = max(range(len(odds)), key=lambda at: odds[at] * self.tokens[at].is_word)
+        if odds[first] < least:
+            return ""
+        while first and max(odds[max(first - 2, 0) : first]) >= 0.4:  # it may step over one unlikely word
+            first -= 1
+        while last + 1 < len(odds) and max(odds[last + 1 : last + 3]) >= 0.4:
+            last += 1
+        return self.text[self.tokens[first].start - self.start : self.tokens[last].end - self.start]
+
+    @property
+    def value(self) -> str:
+        return self.span("value")
+
+    @property
+    def thing(self) -> str:
+        """Which thing of its topic is meant: "locker number", "dog"."""
+        return self.span("thing")
+
+    @property
+    def person(self) -> str:
+        """The words for whom it is about, if that is not the user."""
+        return self.span("person", least=0) if self.about.label == "other" else ""
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    sentences: tuple[Sentence, ...] = ()
+    note: Sentence | None = None  # what follows "remember that"; it is among the sentences too
+    embedder: MiniLM | None = field(default=None, repr=False, compare=False)  # None when read by words alone
+
+    def doing(self, *acts: str) -> list[Sentence]:
+        """The user's own sentences that do one of these things."""
+        return [s for s in self.sentences if s.act.label in acts and not s.quoted and s is not self.note]
+
+    @property
+    def small_talk(self) -> str | None:
+        """The kind of small talk, if the message holds nothing else."""
+        acts = [sentence.act.label for sentence in self.doing(*SMALL_TALK, "yes", "no")]
+        if not acts or len(acts) < len(self.sentences):
+            return None
+        return next((act for act in ("bye", "thanks", "hello") if act in acts), "chat")
+
+    @property
+    def foreign(self) -> bool:
+        """Whether most of it is surely in another language."""
+        other = (s for s in self.doing("foreign") if s.act.sure > 0.6)
+        return 2 * sum(len(s.text) for s in other) > sum(len(s.text) for s in self.sentences)
+
+
+def read(text: str, embedder: Embedder | None = None) -> Reading:
+    """Read a message. The heads know MiniLM's vectors only: with another embedder, or none ready, words decide."""
+    model = embedder if isinstance(embedder, MiniLM) and embedder.ready else None
+    return (_read_again if len(text) <= SHORT else _read)(text, model)
+
+
+@cached(1000)
+def _read_again(text: str, model: MiniLM | None) -> Reading:
+    """The same facts and messages come back in prompt after prompt."""
+    return _read(text, model)
+
+
+def _read(text: str, model: MiniLM | None) -> Reading:
+    start = text[:MOST_READ]
+    tokens, quotations, noted = tokenize(start), forms.quotations(start), forms.note_in(start)
+    sentences: list[Sentence] = []
+    passed_on = False
+    for clause in clauses([token for token in tokens if not noted or token.end <= noted[0]]):
+        quoted = passed_on or any(
+            first <= clause[-1].start < last for first, last in quotations if first <= clause[0].end
+        )
+        sentences.append(as_sentence(text, clause, model, quoted))
+        passed_on = passed_on or sentences[-1].act.chance("presents") > 0.5
+        if len(sentences) == MOST_SENTENCES:
+            break
+    words = _trimmed([token for token in tokens if noted[0] <= token.start < noted[1]]) if noted else []
+    if not words or passed_on:
+        return Reading(text, tuple(sentences), None, model)
+    note = as_sentence(text, words, model)
+    return Reading(text, (*sentences[:-1], note), note, model)  # the last one was only "remember that"
+
+
+def as_sentence(text: str, tokens: Sequence[Token], model: MiniLM | None = None, quoted: bool = False) -> Sentence:
+    """These tokens of a text, read as one sentence."""
+    start, end, kept = tokens[0].start, tokens[-1].end, tuple(tokens[:MOST_TOKENS])
+    vector, word_vectors = model.in_context([token.text for token in kept]) if model else (None, None)
+    return Sentence(text[start:end], start, end, kept, vector, word_vectors, quoted)
+
+
+def may_cut(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a clause could begin at this token. The `cut` head says whether one does."""
+    word, before = tokens[at].word, tokens[at - 1].word
+    return word not in _MARKS and before not in _JOINS and (before in _MARKS or word in _JOINS or word in _OPENERS)
+
+
+def clauses(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    start = 0
+    for at in range(1, len(tokens) + 1):
+        ends = at == len(tokens) or tokens[at - 1].text == "\n"
+        if ends or (may_cut(tokens, at) and head("cut").odds(features.of_gap(tokens, start, at))["cut"] > 0.5):
+            if clause := _trimmed(tokens[start:at]):
+                yield clause
+            start = at
+
+
+def _trimmed(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Without the marks around it, but for a question mark."""
+    inside = [at for at, token in enumerate(tokens) if token.word not in _MARKS]
+    if not inside:
+        return []
+    asks = inside[-1] + 1 < len(tokens) and tokens[inside[-1] + 1].word == "?"
+    return tokens[inside[0] : inside[-1] + 1 + asks]
+
+
+def _certain(label: str, because: str) -> Choice:
+    return Choice(label, 1.0, (because,), {label: 1.0})

@@ -1,0 +1,122 @@
+"""The example files. `README.md` beside this describes their format."""
+
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+
+_PREFIXES = {  # act and standing
+    "": ("tells", "holds"),
+    "+": ("tells", "changed"),
+    "~": ("tells", "once"),
+    "-": ("tells", "ended"),
+    "?": ("recalls", "holds"),
+    "?~": ("recalls", "once"),
+    "!": ("forgets", ""),
+    ">": ("chat", ""),
+}
+_ROLES = {"{": "value", "<": "person", "(": "thing"}
+_MARKED = re.compile(r"(\{[^{}]*\}|<[^<>]*>|\([^()]*\))")
+_FEELINGS = ("likes", "favourite", "dislikes")
+_HOLDINGS = ("single", "keyed")
+_OPENINGS = ("and ", "but ", "so ", "oh ", "well ", "also ", "btw ", "ok ", "yeah ", "lol ", "anyway, ", "hey ", "no ")
+_ENDINGS = (" lol", " btw", " haha", " too", " by the way", " though", " you know", " :)")
+
+
+class ExampleError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Example:
+    """One line. A head learns only from the lines that have its label."""
+
+    pieces: tuple[tuple[str, str], ...]  # its text in order, each piece with its role
+    act: str = ""
+    about: str = ""
+    standing: str = ""
+    topic: str = ""
+    feeling: str = ""
+
+    @property
+    def text(self) -> str:
+        return "".join(text for text, _ in self.pieces)
+
+    def role_at(self, place: int) -> str:
+        for text, role in self.pieces:
+            if (place := place - len(text)) < 0:
+                return role
+        return "none"
+
+
+def sections(file: Path) -> Iterator[tuple[list[str], str]]:
+    """Each example line, with the words of the heading that it stands under."""
+    heading: list[str] = []
+    for number, line in enumerate(map(str.strip, file.read_text("utf-8-sig").splitlines()), 1):
+        if line.startswith("[") and line.endswith("]"):
+            heading = line[1:-1].split()
+        elif line and not line.startswith("#"):
+            if not heading:
+                raise ExampleError(f"{file.name}, line {number}: put a [heading] above the first example.")
+            yield heading, line
+
+
+def plain(line: str) -> tuple[tuple[str, str], ...]:
+    return ((line, "none"),)
+
+
+def of_topics() -> Iterator[Example]:
+    for file in sorted(FOLDER.glob("topics/*.txt")):
+        for (topic, *flags), line in sections(file):
+            if unknown := set(flags) - {*_FEELINGS, *_HOLDINGS}:
+                raise ExampleError(
+                    f"{file.name}: [{topic}] has the unknown flag {min(unknown)!r}. A topic is one word."
+                )
+            prefix, _, rest = line.partition(" ")
+            prefix, line = (prefix, rest) if prefix in _PREFIXES else ("", line)
+            parts = (part for part in _MARKED.split(line) if part)
+            pieces = tuple((p[1:-1], _ROLES[p[0]]) if _MARKED.fullmatch(p) else (p, "none") for p in parts)
+            if any(mark in text for text, _ in pieces for mark in "{}<>"):
+                raise ExampleError(f"{file.name}: a mark is not closed, or is inside another, in {line!r}.")
+            about = "" if prefix == ">" else "other" if any(role == "person" for _, role in pieces) else "user"
+            feeling = next((flag for flag in flags if flag in _FEELINGS), "none")
+            act, standing = _PREFIXES[prefix]
+            yield Example(pieces, act, about, standing, topic, feeling)
+
+
+def of_acts() -> Iterator[Example]:
+    for (act, *flags), line in sections(FOLDER / "acts.txt"):
+        about, standing = "nobody" * ("nobody" in flags), "passing" * ("passing" in flags)
+        yield Example(plain(line), act, about, standing, "none" * ("topicless" in flags))
+
+
+def holdings() -> dict[str, str]:
+    """How many values each topic holds."""
+    found: dict[str, str] = {}
+    for file in sorted(FOLDER.glob("topics/*.txt")):
+        for (topic, *flags), _ in sections(file):
+            found[topic] = next((flag for flag in flags if flag in _HOLDINGS), found.get(topic, "many"))
+    return found
+
+
+def retyped(example: Example) -> Example:
+    """The same line as someone else might type it. The line seeds the choices, so a refit gives the same rows."""
+    dice = random.Random(example.text)
+    pieces = list(example.pieces)
+    if example.text != example.text.lower():
+        pieces = [(text.lower(), role) for text, role in pieces]
+    else:
+        pieces[0] = (pieces[0][0].capitalize(), pieces[0][1])
+    if example.text.endswith("?"):
+        pieces[-1] = (pieces[-1][0][:-1], pieces[-1][1])
+    elif example.act in ("recalls", "asks"):
+        pieces.append(("?", "none"))
+    if example.act not in ("yes", "no", "keyword", "foreign"):
+        if dice.random() < 0.4:
+            pieces.insert(0, (dice.choice(_OPENINGS), "none"))
+        elif dice.random() < 0.2 and example.act == "tells":
+            pieces.append((dice.choice(_ENDINGS), "none"))
+    return replace(example, pieces=tuple(pieces))

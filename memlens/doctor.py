@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from memlens.apps import make_model, open_store
-from memlens.models.records import Tool, part
+from memlens.models.records import Round, Tool, part
 from memlens.settings import Settings
 from memory import MemLensError, MiniLM
 from memory.language import ready
@@ -25,7 +25,7 @@ class _Sum(BaseModel):
 
 
 def check(settings: Settings) -> Iterator[Finding]:
-    """Each finding as soon as it is known. It spends three short model calls and one search, and saves no message."""
+    """Each finding as soon as it is known. It spends four short model calls and one search, and saves no message."""
     for name, (trial, advice) in _TRIALS.items():
         try:
             yield Finding(name, True, trial(settings))
@@ -61,11 +61,18 @@ def _model(settings: Settings) -> str:
         return "No OPENAI_API_KEY is set, so the built-in engine answers."
     model.write("reply", [part("message", "user", "Say hello in one word.")], lambda text: None)
     model.fill("sum", [part("message", "user", "Add 2 and 3. Answer in JSON, under the key 'total'.")], _Sum)
-    clock = Tool("get_time", "The time now.", {"type": "object", "properties": {}})
-    if not model.move("tool", [part("message", "user", "Call get_time to learn the time.")], [clock], []).tool_calls:
+    # Streamed and with a second round, as the research agent does it: that is where servers differ most.
+    prompt = [part("message", "user", "Call get_time to learn the time, and then tell me.")]
+    tools = [Tool("get_time", "The time now.", {"type": "object", "properties": {}})]
+    move = model.move("tool", prompt, tools, [], on_text=lambda text: None)
+    if not move.tool_calls:
         raise MemLensError(f"{model.name} writes text and JSON, but did not call a tool when told to.")
+    try:
+        model.move("result", prompt, tools, [Round(move, ("12:00",) * len(move.tool_calls))], on_text=lambda text: None)
+    except MemLensError as error:
+        raise MemLensError(f"{model.name} calls a tool, but could not be given its result. {error}") from None
     seconds = sum(call.seconds for call in model.calls)
-    return f"{model.name} writes text and JSON and calls tools ({seconds:.1f} s for the three)."
+    return f"{model.name} writes text and JSON, calls tools and takes their results ({seconds:.1f} s for the four)."
 
 
 def _search(settings: Settings) -> str:
@@ -77,7 +84,8 @@ def _search(settings: Settings) -> str:
     if found.notes or not found.pages:
         raise MemLensError(" ".join(found.notes) or f"{found.provider} found nothing for a simple question.")
     read = sum(not page.note for page in found.pages)
-    return f"{found.provider} answers, and {read} of its {len(found.pages)} pages could be read in full."
+    advice = "" if settings.contact else " Wikipedia, which stands in for it, asks for your address in MEMLENS_CONTACT."
+    return f"{found.provider} answers, and {read} of its {len(found.pages)} pages could be read in full.{advice}"
 
 
 def _weather(settings: Settings) -> str:

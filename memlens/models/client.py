@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,28 +10,17 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from memlens.models.cutting import cut_warning
 from memlens.models.failures import Failure
+from memlens.models.parameters import OPENAI_URL, Parameters
 from memlens.models.records import Call, ModelError, Move, Round, Tool, ToolCall, part
 from memlens.models.wire import Chat, Exchange, Json, Responses
 from memory import Part
 
-OPENAI_URL = "https://api.openai.com/v1"
-MAX_TOKENS = 4000  # of one reply, reasoning included
 MAX_TOOL_CALLS = 12  # in one move
 PAUSES = (0.2, 0.6)  # seconds before each retry, unless the server asks for more
 LONGEST_PAUSE = 10
 
-# Parameters that a request can do without. One that a server refuses by name is left out for the rest of the turn.
-_OPTIONAL = {
-    "reasoning_effort",
-    "stream_options",
-    "stream",
-    "max_completion_tokens",
-    "max_tokens",
-    "response_format",
-    "store",
-}
-_REASONER = re.compile(r"gpt-([5-9]|\d\d)|o\d")
 _THINKING = re.compile(r"\s*<think>.*?(</think>|\Z)", re.DOTALL)
 
 T = TypeVar("T")
@@ -63,12 +53,19 @@ class Model:
         self._url = (base_url or "").strip() or OPENAI_URL
         self._seconds = seconds
         self._deadline: float | None = None
-        self._by_responses = False
-        # OpenAI's models refuse max_tokens, and take tools here only with reasoning off. Ollama knows only max_tokens.
-        self._left_out = {"max_tokens"} if _REASONER.match(name) else {"max_completion_tokens", "reasoning_effort"}
+        self._parameters = Parameters(name, self._url)
+        self._cancelled = threading.Event()
         self._given_up = ""
         if not re.fullmatch(r"[!-~]{1,1000}", self._key):
             self._given_up = "The API key holds a space or a character that no key has: paste it again."
+
+    def cancel(self) -> None:
+        """From any thread: drop the request that is running, and fail it and every later call."""
+        self._cancelled.set()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
 
     def write(self, step: str, parts: Sequence[Part], on_text: OnText | None = None) -> str:
         """Free text. `on_text` hears all of it so far, on the caller's thread."""
@@ -110,9 +107,10 @@ class Model:
         except ModelError as error:
             problem = str(error)
         finally:
-            counts = [count if isinstance(count, int) else None for count in ask.exchange.usage]
-            sent = (*ask.parts, *_round_parts(ask.rounds))
-            self.calls.append(Call(step, sent, output, problem, time.monotonic() - started, *counts))
+            tokens_in, tokens_out = (count if isinstance(count, int) else None for count in ask.exchange.usage)
+            sent, seconds = (*ask.parts, *_round_parts(ask.rounds)), time.monotonic() - started
+            warning = cut_warning(sent, ask.tools, tokens_in, ask.exchange.from_ollama)
+            self.calls.append(Call(step, sent, output, problem, seconds, tokens_in, tokens_out, warning))
         raise ModelError(problem)
 
     def _persist(self, ask: _Ask) -> Move:
@@ -123,60 +121,46 @@ class Model:
 
         deadline = self._deadline = self._deadline or time.monotonic() + self._seconds
         server, pauses = Server(self._url, self._key), list(PAUSES)
-        while time.monotonic() < deadline:
+
+        def over() -> bool:
+            return self.cancelled or time.monotonic() >= deadline
+
+        while not over():
             body = self._request(ask)
             try:
-                return server.ask(ask.exchange, body, deadline, self._listener(ask.on_text))
+                return server.ask(ask.exchange, body, over, self._listener(ask.on_text))
             except TimeoutError:
                 break
             except Failure as failure:
-                if self._adapt(failure.about, body, ask):
+                if self._parameters.adapt(failure, body, first_move=bool(ask.tools and not ask.rounds)):
                     continue
                 pause = max(failure.retry_in, pauses.pop(0)) if failure.retry_in is not None and pauses else None
                 if pause is None or pause > min(LONGEST_PAUSE, deadline - time.monotonic()):
                     self._given_up = str(failure) if failure.lasting else ""
                     raise
-                time.sleep(pause)
-        self._given_up = f"The model did not finish within this turn's {self._seconds:g} seconds."
+                self._cancelled.wait(pause)
+        late = f"The model did not finish within this turn's {self._seconds:g} seconds."
+        self._given_up = "You stopped the model." if self.cancelled else late
         raise ModelError(self._given_up)
 
     def _request(self, ask: _Ask) -> Json:
         from memlens.models.transport import strict_schema
 
-        options: Json = {"stream": True} if ask.on_text else {}
-        if self._by_responses and (ask.tools or ask.rounds):
-            ask.exchange = Responses()
-            options["max_output_tokens"] = MAX_TOKENS
+        parameters, stream = self._parameters, ask.on_text is not None
+        if parameters.by_responses and (ask.tools or ask.rounds):
+            ask.exchange, options = Responses(), parameters.for_responses(stream)
         else:
-            ask.exchange = Chat()
-            options |= {"max_tokens": MAX_TOKENS, "max_completion_tokens": MAX_TOKENS, "reasoning_effort": "none"}
-            if self._url == OPENAI_URL or _REASONER.match(self.name):  # other servers may refuse the word
-                options["store"] = False
-            if ask.on_text and "stream" not in self._left_out:
-                options["stream_options"] = {"include_usage": True}
+            ask.exchange, options = Chat(), parameters.for_chat(stream)
         if ask.shape:
             schema = strict_schema(ask.shape)
             named = {"name": re.sub(r"[^A-Za-z0-9]", "", ask.shape.__name__), "strict": True, "schema": schema}
-            options["response_format"] = {"type": "json_schema", "json_schema": named}
             text = f"Answer with one JSON object that fits this schema, and nothing else: {json.dumps(schema)}"
             in_words = part("instructions", "system", text)
-            if "response_format" in self._left_out and in_words not in ask.parts:
+            if "response_format" not in parameters.left_out:
+                options["response_format"] = {"type": "json_schema", "json_schema": named}
+            elif in_words not in ask.parts:
                 ask.parts = in_words, *ask.parts
-        kept = {name: value for name, value in options.items() if name not in self._left_out}
-        return {"model": self.name, **ask.exchange.request(ask.parts, ask.tools, ask.rounds), **kept}
-
-    def _adapt(self, complaint: str, body: Json, ask: _Ask) -> bool:
-        """Change what a server complains of. False when there is nothing left to change."""
-        words = re.findall(r"\w+", re.sub(r"(?i)json.schema|response format", "response_format", complaint))
-        if ask.tools and not ask.rounds and not self._by_responses and {"reasoning_effort", "responses"} & {*words}:
-            self._by_responses = True
-            return True
-        refused = next((word for word in words if word in body and word in _OPTIONAL - self._left_out), None)
-        if refused:
-            self._left_out.add(refused)
-            if refused == "max_tokens" and "max_completion_tokens" in words and not _REASONER.match(self.name):
-                self._left_out.discard("max_completion_tokens")
-        return refused is not None
+        return {"model": self.name, **ask.exchange.request(ask.parts, ask.tools, ask.rounds), **options}
 
     def _listener(self, on_text: OnText | None) -> OnText:
         def hear(text: str) -> None:

@@ -34,7 +34,7 @@ class Move:
 
     text: str
     tool_calls: tuple[ToolCall, ...]
-    raw: Any = None  # the provider's own form, which must be sent back whole
+    raw: Any = None  # what the provider must be sent back of it, in its own form
 
 
 @dataclass(frozen=True)
@@ -56,3 +56,4 @@ class Call:
     seconds: float = 0
     tokens_in: int | None = None  # as the provider counted them
     tokens_out: int | None = None
+    warning: str = ""  # that the server did not read all of the prompt

@@ -4,7 +4,6 @@ import asyncio
 import json
 import queue
 import threading
-import time
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -21,6 +20,7 @@ from memlens.models.wire import ErrorInReply, Exchange, Json
 
 MAX_BYTES = 4_000_000  # a stream spends about 300 bytes on each token
 MAX_TEXT = 20_000  # characters, as for a user's message
+GLANCE = 0.05  # seconds between looks at whether a request is still wanted
 TOO_BIG = "The model's reply was too large to take."
 
 # The SDK adds an organisation, a project and any other headers that it finds in the environment.
@@ -38,8 +38,8 @@ class Server:
     url: str
     key: str = field(repr=False)
 
-    def ask(self, exchange: Exchange, body: Json, deadline: float, on_text: Callable[[str], None]) -> Move:
-        """Send `body` and read the reply into `exchange`. Raises Failure, or TimeoutError at the deadline.
+    def ask(self, exchange: Exchange, body: Json, over: Callable[[], bool], on_text: Callable[[str], None]) -> Move:
+        """Send `body` and read the reply into `exchange`. Raises Failure, or TimeoutError as soon as it is `over`.
 
         Socket timeouts start afresh with each byte, and only a cancelled task ends a drip. The task gets a thread
         of its own because the caller's may have a loop running already.
@@ -47,21 +47,21 @@ class Server:
         texts: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         outcome: Future[Move] = Future()
 
-        def work() -> None:
-            try:
-                reading = self._explained(exchange, body, texts.put)
-                outcome.set_result(asyncio.run(asyncio.wait_for(reading, deadline - time.monotonic())))
-            except Exception as error:
+        async def work() -> None:
+            reading = asyncio.create_task(self._explained(exchange, body, texts.put))
+            while not reading.done() and not over():
+                await asyncio.wait([reading], timeout=GLANCE)
+            # Leaving cancels the task and closes its connection, which tells the server to stop writing.
+            if error := reading.exception() if reading.done() else TimeoutError():
                 outcome.set_exception(error)
+            else:
+                outcome.set_result(reading.result())
             texts.put(None)
 
-        threading.Thread(target=work, name="model", daemon=True).start()
-        try:
-            while (text := texts.get(timeout=max(0, deadline - time.monotonic()))) is not None:
-                if texts.empty():  # a slow listener skips to the newest
-                    on_text(text)
-        except queue.Empty:
-            raise TimeoutError from None
+        threading.Thread(target=asyncio.run, args=(work(),), name="model", daemon=True).start()
+        while (text := texts.get()) is not None:
+            if texts.empty():  # a slow listener skips to the newest
+                on_text(text)
         return outcome.result()
 
     async def _explained(self, exchange: Exchange, body: Json, on_text: Callable[[str], None]) -> Move:

@@ -20,10 +20,14 @@ class Chat:
     """One exchange in Chat Completions, which every compatible server speaks."""
 
     path: ClassVar[str] = "/chat/completions"
-    _PIECEWISE = ("content", "refusal", "reasoning", "reasoning_content", "reasoning_details")
+    # What goes back to the server with a tool's result: the standard fields, and those in which Gemini, OpenRouter and
+    # DeepSeek carry a model's thoughts. Servers refuse fields that they themselves wrote, such as Groq's `channel`.
+    _REPLAYED = ("content", "reasoning_content", "reasoning_details", "extra_content")
+    _REPLAYED_OF_CALL = ("id", "extra_content")
 
     def __init__(self) -> None:
         self.usage: tuple[int | None, int | None] = None, None
+        self.from_ollama = False
         self._message: Json = {"role": "assistant"}
         self._calls: list[Json] = []
         self._latest: dict[int | None, Json] = {}  # the call that each index of a stream is writing
@@ -45,7 +49,11 @@ class Chat:
 
     def take(self, data: Json, whole: bool) -> None:
         """Take in a whole reply, or one chunk of a stream."""
-        if usage := data.get("usage"):
+        groq = data.get("x_groq") or {}
+        if groq.get("error"):
+            raise ErrorInReply(groq)
+        self.from_ollama |= data.get("system_fingerprint") == "fp_ollama"
+        if usage := data.get("usage") or groq.get("usage"):
             self.usage = usage.get("prompt_tokens"), usage.get("completion_tokens")
         if not whole and not data.get("choices"):
             return
@@ -57,19 +65,19 @@ class Chat:
             if name == "tool_calls":
                 for piece in value or ():
                     self._take_call(piece, whole)
-            elif value:
-                joined = name in self._PIECEWISE and name in self._message
+            elif value and name in (*self._REPLAYED, "refusal"):
+                joined = name in self._message and not isinstance(value, dict)
                 self._message[name] = self._message[name] + value if joined else value
 
     def _take_call(self, piece: Json, whole: bool) -> None:
         # Gemini leaves the index out or gives each call the same one, so a name with a new id starts a call too.
-        index, function = piece.pop("index", None), piece.pop("function", None) or {}
+        index, function = piece.get("index"), piece.get("function") or {}
         call = self._latest.get(index)
         if whole or not call or (function.get("name") and piece.get("id") != call["id"]):
             call = {"id": f"call_{len(self._calls)}", "type": "function", "function": {"name": "", "arguments": ""}}
             self._calls.append(call)
             self._latest[index] = call
-        call.update({name: value for name, value in piece.items() if value})  # such as Gemini's thought signature
+        call.update({name: piece[name] for name in self._REPLAYED_OF_CALL if piece.get(name)})
         arguments = function.get("arguments") or ""
         call["function"]["name"] = function.get("name") or call["function"]["name"]
         call["function"]["arguments"] += arguments if isinstance(arguments, str) else json.dumps(arguments)
@@ -92,6 +100,7 @@ class Responses:
     """One exchange in the Responses API, the only way in which some of OpenAI's models take tools."""
 
     path: ClassVar[str] = "/responses"
+    from_ollama = False
 
     def __init__(self) -> None:
         self.usage: tuple[int | None, int | None] = None, None

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from memlens.research.sources import SourceError
@@ -53,6 +55,20 @@ def test_wikipedia_answers_when_tavily_will_not(web, refusal, why):
     (visit,) = web.asked(WIKIPEDIA)
     assert visit.query["gsrsearch"] == "otters sleep"
     assert "ada@school.test" in visit.headers["User-Agent"]
+
+
+@pytest.mark.parametrize("contact", ["ada@school.test", " Zoë 王\n<zoe@school.test>"])
+def test_a_class_that_searches_at_once_stays_within_wikipedias_limits(web, contact):
+    web.routes[TAVILY], web.articles, web.wikipedia_busy = sending("", 429), [("Otter", FACT)], 0.03
+    with ThreadPoolExecutor(15) as pool:
+        found = list(pool.map(web.sources(contact=contact).search, ["otters"] * 15))
+    assert [len(each.pages) for each in found] == [1] * 15
+
+
+def test_a_refusal_by_wikipedia_asks_for_the_missing_contact(web):
+    web.routes |= {TAVILY: sending("", 429), WIKIPEDIA: sending("", 429)}
+    with pytest.raises(SourceError, match="MEMLENS_CONTACT"):
+        web.sources().search("otters")
 
 
 def test_no_article_is_no_error(web):

@@ -27,6 +27,11 @@ PLACES = {
     "NYC": "New York, New York, United States",
     "Bath": "Bath, England, United Kingdom",
     "São Paulo, Sao Paulo": "São Paulo, São Paulo, Brazil",
+    "Springfield, VA": "Springfield, Virginia, United States",
+    "springfield va usa": "Springfield, Virginia, United States",
+    "Springfield, Georgia": "Springfield, Georgia, United States",
+    "Springfield, Queensland, Australia": "Springfield, Queensland, Australia",
+    "London, CA": "London, Ontario, Canada",
     "Singapore": "Singapore, , Singapore",
 }
 
@@ -35,6 +40,13 @@ PLACES = {
 def test_places_are_found_as_people_type_them(web, key):
     reports = {typed: web.sources(openweather_api_key=key).weather(typed) for typed in PLACES}
     assert {typed: f"{at.place}, {at.region}, {at.country}" for typed, at in reports.items()} == PLACES
+    assert {report.provider for report in reports.values()} == {"OpenWeatherMap" if key else "Open-Meteo"}
+
+
+def test_a_place_that_openweathermap_does_not_find_goes_to_open_meteo(web):
+    report = web.sources(openweather_api_key=WEATHER_KEY).weather("Springfield, Queensland")
+    assert (report.region, report.provider) == ("Queensland", "Open-Meteo")
+    assert report.notes == ("OpenWeatherMap did not find the place, so Open-Meteo answered.",)
 
 
 @either_service
@@ -42,7 +54,7 @@ def test_places_are_found_as_people_type_them(web, key):
 def test_an_unknown_place_is_not_guessed(web, key, typed):
     with pytest.raises(SourceError, match="No place called"):
         web.sources(openweather_api_key=key).weather(typed)
-    assert len(web.visits) <= 4
+    assert len(web.visits) <= (8 if key else 4)
 
 
 def test_open_meteo_gives_the_reading_and_its_credit(web):

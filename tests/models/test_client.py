@@ -142,10 +142,10 @@ def test_geminis_calls_are_told_apart_and_their_signatures_go_back(index, ids):
     assert all(signed.items() <= call.items() for call in server.requests[1]["messages"][2]["tool_calls"])
 
 
-def test_other_servers_get_only_parameters_that_they_all_know():
+def test_other_servers_get_none_of_openais_own_parameters():
     with OpenAIServer("<think>Hmm.</think>\nI run on ollama.") as server:
         assert Model("qwen3", "ollama", server.url).write("reply", PARTS) == "I run on ollama."
-    assert set(server.requests[0]) == {"model", "messages", "max_tokens"}
+    assert set(server.requests[0]) == {"model", "messages", "max_tokens", "reasoning_effort"}
 
 
 @pytest.mark.parametrize(
@@ -169,7 +169,7 @@ def test_a_refused_parameter_is_left_out_for_the_rest_of_the_turn(refusal, gone)
 def test_a_server_that_wants_the_newer_length_limit_gets_it():
     with OpenAIServer(error(400, "Use 'max_completion_tokens' instead.", param="max_tokens"), "Hi") as server:
         server.model("our-deployment").write("reply", PARTS)
-    assert set(server.requests[1]) == {"model", "messages", "max_completion_tokens"}
+    assert set(server.requests[1]) == {"model", "messages", "max_completion_tokens", "reasoning_effort"}
 
 
 def test_a_model_without_structured_output_is_told_the_schema_and_the_call_shows_it():

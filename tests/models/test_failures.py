@@ -41,7 +41,7 @@ def test_each_failure_ends_in_one_sentence_with_no_key(name, caplog):
         (sending({"choices": [{"finish_reason": "error", "error": {"code": 402}}]}), "no credit"),
         (sending({"error": "model 'x' not found"}, 404), "no model named"),
         (error(400, "The request exceeds the available context size", type="exceed_context_size_error"), "too long"),
-        (error(413, "Request too large", code="rate_limit_exceeded"), "too long"),
+        (error(413, "Request Entity Too Large"), "too long"),
         (error(403, "Country not supported"), "refused the request: Country not supported"),
         (Say("Well", finish="content_filter"), "declined"),
         (sending(b"", 307, headers={"Location": "/elsewhere"}), "check OPENAI_BASE_URL"),

@@ -95,9 +95,20 @@ class OpenAIServer(Loopback):
     def model(self, name="gpt-6-luna", seconds=30):
         return Model(name, KEY, self.url, seconds)
 
+    def objection(self, body):
+        """The error that this request gets whatever the script says, or None."""
+        return _objection(body)
+
+    def usage(self, body):
+        return USAGE
+
+    def dress(self, data, body):
+        """A reply of Chat Completions, or a chunk of one, with this server's own additions."""
+        return data
+
     def answer(self, visit):
         body = visit.body
-        if objection := _objection(body):
+        if objection := self.objection(body):
             reply = objection
         elif body.get("response_format", {}).get("json_schema", {}).get("name") == "Facts":
             reply = self.facts
@@ -138,12 +149,13 @@ def _words(text):
 
 
 def _complete(visit, say, made):
-    usage = {"prompt_tokens": USAGE[0], "completion_tokens": USAGE[1]}
+    server, body = visit.server.owner, visit.body
+    usage = dict(zip(("prompt_tokens", "completion_tokens"), server.usage(body), strict=True))
     tool_calls = [{"id": id, "type": "function", "function": {"name": name, "arguments": a}} for id, name, a in made]
     if not visit.body.get("stream"):
         message = {"role": "assistant", "content": say.text or None, "refusal": say.refusal}
         choice = {"index": 0, "finish_reason": say.finish, "message": message | {"tool_calls": tool_calls or None}}
-        visit.send({"id": "chat", "object": "chat.completion", "choices": [choice], "usage": usage})
+        visit.send(server.dress({"id": "chat", "object": "chat.completion", "choices": [choice], "usage": usage}, body))
         return
     chunks = [delta(role="assistant", refusal=say.refusal), *(delta(content=word) for word in _words(say.text))]
     for index, (id, name, arguments) in enumerate(made):
@@ -152,7 +164,7 @@ def _complete(visit, say, made):
     if say.finish:
         counted = [{"choices": [], "usage": usage}] if "stream_options" in visit.body else []
         chunks += [delta(say.finish), *counted, "[DONE]"]
-    events(*chunks, pause=say.pause)(visit)
+    events(*(chunk if chunk == "[DONE]" else server.dress(chunk, body) for chunk in chunks), pause=say.pause)(visit)
 
 
 def _respond(visit, say, made):

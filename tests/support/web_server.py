@@ -7,6 +7,9 @@
 Put a function of the visit into `web.routes` to make a service misbehave.
 """
 
+import re
+import threading
+
 from memlens.research.live import LiveSources, PageReader
 from memlens.settings import Settings
 from tests.support.loopback import Loopback, sending
@@ -37,7 +40,20 @@ TOWNS = [
     ("São Paulo", "São Paulo", "BR", 12_000_000),
     ("Singapore", "", "SG", 5_600_000),
     ("New York", "New York", "US", 8_800_000),
+    *[("Springfield", state, "US", 150_000) for state in ("Missouri", "Massachusetts", "Illinois", "Oregon", "Ohio")],
+    ("Springfield", "Virginia", "US", 31_000),
+    ("Springfield", "Georgia", "US", 2_700),
+    ("Springfield", "Queensland", "AU", 7_000),
 ]
+STATES = {
+    "VA": "Virginia",
+    "GA": "Georgia",
+    "TX": "Texas",
+    "IL": "Illinois",
+    "OR": "Oregon",
+    "ME": "Maine",
+    "OH": "Ohio",
+}
 
 
 def html(text):
@@ -49,6 +65,8 @@ class WebServer(Loopback):
         super().__init__()
         self.results = []  # what Tavily finds
         self.articles = []  # what Wikipedia finds, best first: (title, opening)
+        self.wikipedia_busy = 0  # seconds that it spends on a search
+        self._wikipedia_turns = threading.Semaphore(3)
         self.routes = {
             TAVILY: lambda visit: visit.send({"query": visit.body["query"], "answer": None, "results": self.results}),
             WIKIPEDIA: self._wikipedia,
@@ -77,6 +95,12 @@ class WebServer(Loopback):
         self.routes.get(visit.route, sending("Not found", 404))(visit)
 
     def _wikipedia(self, visit):
+        identified = re.search(r"\(.*(@|https?://).*\)", visit.headers["User-Agent"])
+        if len(self.asked(WIKIPEDIA)) > (200 if identified else 10) or not self._wikipedia_turns.acquire(False):
+            visit.send("<h1>Too many requests</h1>", 429, kind="text/html")
+            return
+        self.closing.wait(self.wikipedia_busy)
+        self._wikipedia_turns.release()
         pages = [
             {"title": title, "index": index, "extract": text, "fullurl": f"{self.address}/wiki/{title}"}
             for index, (title, text) in enumerate(self.articles, 1)
@@ -112,14 +136,15 @@ def _owm_geocoding(visit):
     if visit.query["appid"] != WEATHER_KEY:
         visit.send({"cod": 401, "message": f"Invalid API key {visit.query['appid']}."}, 401)
         return
-    wanted, *within = visit.query["q"].split(",")
-    visit.send(
-        [
-            {"name": name, "lat": at, "lon": 0, "country": code} | ({"state": region} if region else {})
-            for at, (name, region, code, _) in enumerate(TOWNS)
-            if name.lower() == wanted.lower() and within[-1:] in ([], [code])
-        ]
-    )
+    wanted, *within = visit.query["q"].split(",")  # City, or City,COUNTRY, or City,STATE,US
+    cities = [
+        {"name": name, "lat": at, "lon": 0, "country": code} | ({"state": region} if region else {})
+        for at, (name, region, code, _) in enumerate(TOWNS)
+        if name.lower() == wanted.lower()
+        and within[-1:] in ([], [code])
+        and (len(within) < 2 or STATES.get(within[0]) == region)
+    ]
+    visit.send(cities[: min(5, int(visit.query["limit"]))])
 
 
 def _owm_weather(visit):

@@ -1,7 +1,7 @@
 """From a place as somebody typed it to a point on the map, with either weather service's geocoder."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -58,22 +58,23 @@ class Place:
         return _countries().get(self.country_code, [self.country_code])[0]
 
 
-Geocoder = Callable[[str, str], Sequence[Place]]
-"""(a name, a hint such as "FR" or "OR,US", or none) -> candidates, best first."""
+class UnknownPlace(SourceError):
+    def __init__(self, typed: str) -> None:
+        super().__init__(f"No place called “{typed.strip()[:80]}” was found: try a town's name with its country.")
+
+
+Geocoder = Callable[[str, Sequence[str]], Iterable[Sequence[Place]]]
+"""(a name, hints to try such as "FR", "OR,US" or "") -> each look-up's candidates, best first."""
 
 
 def locate(typed: str, geocode: Geocoder) -> Place:
     """A region or country that is named must fit: the wrong Paris is worse than none."""
     for name, country_code, within in list(_readings(typed[:200]))[:MAX_LOOKUPS]:
-        fitting = [
-            place
-            for place in geocode(name, country_code or _hint(within))
-            if country_code in ("", place.country_code) and _lies_in(place, within)
-        ]
-        if fitting:
-            weights = [p.population * (1 if _plain(p.name) == _plain(name) else OTHER_NAME) for p in fitting]
-            return fitting[weights.index(max(weights))]
-    raise SourceError(f"No place called “{typed.strip()[:80]}” was found: try a town's name with its country.")
+        for places in geocode(name, [country_code] if country_code else _hints(within)):
+            if fitting := [p for p in places if country_code in ("", p.country_code) and _lies_in(p, within)]:
+                weights = [p.population * (1 if _plain(p.name) == _plain(name) else OTHER_NAME) for p in fitting]
+                return fitting[weights.index(max(weights))]
+    raise UnknownPlace(typed)
 
 
 def _readings(typed: str) -> Iterator[tuple[str, str, str]]:
@@ -89,12 +90,19 @@ def _readings(typed: str) -> Iterator[tuple[str, str, str]]:
             yield name, "", within
 
 
-def _hint(within: str) -> str:
-    if within.upper() in _STATES and within.upper() in _countries():
-        return ""  # CA is California or Canada
-    hints = [f"{code},US" for code, name in _STATES.items() if within in (code.lower(), name.lower())]
-    hints += [code for code, names in _countries().items() if within in map(_plain, [code, *names])]
-    return hints[0] if len(hints) == 1 else ""
+def _hints(within: str) -> list[str]:
+    """The state or country that the words name. A state goes with "US", or it would be read as a country."""
+    countries = [(code, _plain(name)) for code, names in _countries().items() for name in (code, *names)]
+    in_america = ["", *(name for code, name in countries if code == "US")]
+    hints = [
+        f"{code},US"
+        for code, state in _STATES.items()
+        if within in (f"{name} {country}".strip().lower() for name in (code, state) for country in in_america)
+    ]
+    if len(within.split()) == 1 or not hints:  # "Ontario, Canada" ends in its country
+        hints += dict.fromkeys(code for code, name in countries if f" {within}".endswith(f" {name}"))
+    # CA is California or Canada, so there the best-known towns of that name come first.
+    return [*hints, ""] if len(hints) == 1 else ["", *hints]
 
 
 def _lies_in(place: Place, within: str) -> bool:

@@ -1,5 +1,6 @@
 """Search the web through Tavily, or Wikipedia when Tavily will not answer."""
 
+import threading
 from collections.abc import Callable
 
 from memlens.research.live.pages import PageReader, Result
@@ -12,6 +13,8 @@ from memory.language import terms
 SECONDS = 10  # for each search service
 RESULTS = 5
 WIKIPEDIA_CREDIT = "Text from Wikipedia, CC BY-SA 4.0"
+
+_wikipedia_turns = threading.Semaphore(3)  # it refuses a client's fourth request at once
 
 
 class _Results(Reply):
@@ -48,7 +51,8 @@ def search(query: str, settings: Settings, allow: Callable[[], bool] | None, rea
     try:
         pages = ask_wikipedia(query, settings)
     except Trouble as trouble:
-        raise SourceError(f"Search is unavailable: {refusal}, and Wikipedia {trouble}.") from None
+        advice = "" if settings.contact else " Wikipedia allows more requests once MEMLENS_CONTACT is set."
+        raise SourceError(f"Search is unavailable: {refusal}, and Wikipedia {trouble}.{advice}") from None
     return Found(pages, "Wikipedia", WIKIPEDIA_CREDIT, (*notes, f"{refusal}, so Wikipedia answered."))
 
 
@@ -82,7 +86,13 @@ def ask_wikipedia(query: str, settings: Settings) -> tuple[Page, ...]:
         "exintro": 1,
         "explaintext": 1,
     }
-    reply = Deadline(SECONDS).get(f"{settings.wikipedia_url}/w/api.php", params, _Wikipedia, settings.contact)
+    deadline = Deadline(SECONDS)
+    if not _wikipedia_turns.acquire(timeout=deadline.left):
+        raise Trouble("took too long")
+    try:
+        reply = deadline.get(f"{settings.wikipedia_url}/w/api.php", params, _Wikipedia, settings.contact)
+    finally:
+        _wikipedia_turns.release()
     if reply.error:
         raise Trouble("refused the search")
     articles = sorted(reply.query.pages, key=lambda article: article.index)[:RESULTS]

@@ -1,10 +1,11 @@
 """The weather anywhere: OpenWeatherMap with a key, Open-Meteo without one and for every forecast."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from memlens.research.live.places import Place, locate
-from memlens.research.live.web import Deadline, Reply, Trouble, revealed
+from memlens.research.live.places import Place, UnknownPlace, locate
+from memlens.research.live.web import Deadline, R, Reply, Trouble, revealed
 from memlens.research.sources import Day, Reading, Report, SourceError
 from memlens.settings import Settings
 
@@ -35,6 +36,10 @@ def weather(typed: str, forecast: bool, settings: Settings) -> Report:
             return _with_forecast(report, place, open_meteo) if forecast else report
         except Trouble as trouble:
             refusal = f"OpenWeatherMap {trouble}"
+        except (
+            UnknownPlace
+        ):  # it lists five towns of a name at most, and cannot search by region outside the United States
+            refusal = "OpenWeatherMap did not find the place"
     try:
         report = open_meteo.report(locate(typed, open_meteo.geocode), forecast)
     except Trouble as trouble:
@@ -109,11 +114,11 @@ class _OpenMeteo:
     settings: Settings
     deadline: Deadline
 
-    def geocode(self, name: str, hint: str) -> list[Place]:
-        # The service filters by country only after it has cut the list, so the hint would gain nothing.
+    def geocode(self, name: str, hints: Sequence[str]) -> Iterator[list[Place]]:
+        # The service filters by country only after it has cut the list, so a hint would gain nothing.
         params = {"name": name, "count": 100, "language": "en"}
         towns = self.deadline.get(f"{self.settings.geocoding_url}/v1/search", params, _Towns).results
-        return [
+        yield [
             Place(t.name, t.latitude, t.longitude, t.country_code, (t.admin1, t.admin2), t.population) for t in towns
         ]
 
@@ -172,16 +177,20 @@ class _OpenWeather:
     settings: Settings
     deadline: Deadline
 
-    def geocode(self, name: str, hint: str) -> list[Place]:
-        params = {"q": f"{name},{hint}".rstrip(","), "limit": 5, "appid": revealed(self.settings.openweather_api_key)}
-        cities = self.deadline.get(f"{self.settings.openweather_url}/geo/1.0/direct", params, _Cities).results
-        return [Place(city.name, city.lat, city.lon, city.country, (city.state,)) for city in cities]
+    def geocode(self, name: str, hints: Sequence[str]) -> Iterator[list[Place]]:
+        for hint in hints:
+            params = {"q": f"{name},{hint}".rstrip(","), "limit": 5}
+            cities = self._get("/geo/1.0/direct", params, _Cities).results
+            yield [Place(city.name, city.lat, city.lon, city.country, (city.state,)) for city in cities]
 
     def report(self, place: Place) -> Report:
-        key = revealed(self.settings.openweather_api_key)
-        params = {"lat": place.latitude, "lon": place.longitude, "units": "metric", "appid": key}
-        now = self.deadline.get(f"{self.settings.openweather_url}/data/2.5/weather", params, _Conditions)
+        params = {"lat": place.latitude, "lon": place.longitude, "units": "metric"}
+        now = self._get("/data/2.5/weather", params, _Conditions)
         sky = now.weather[0].description.lower() if now.weather else ""
         wind = None if now.wind.speed is None else round(now.wind.speed * 3.6, 1)
         reading = Reading(now.main.temp, sky, now.main.feels_like, now.main.humidity, wind)
         return _report(place, reading, "OpenWeatherMap", OPENWEATHER_CREDIT)
+
+    def _get(self, path: str, params: Mapping[str, object], shape: type[R]) -> R:
+        key = revealed(self.settings.openweather_api_key)
+        return self.deadline.get(self.settings.openweather_url + path, {**params, "appid": key}, shape)

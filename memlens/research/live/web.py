@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import requests
 from pydantic import BaseModel, ConfigDict, SecretStr
@@ -91,11 +92,13 @@ class Deadline:
 
 
 def user_agent(contact: str = "") -> str:
-    return f"MemLens/1.0 ({contact})" if contact else "MemLens/1.0"
+    """The contact is the operator's own: Wikipedia counts all who give one address as one client."""
+    printable = quote(" ".join(contact.split()), safe=" @:/;,+?=&#%<>")  # a header takes no line break and no accent
+    return f"MemLens/2.0 ({printable})" if printable else "MemLens/2.0"
 
 
 def revealed(key: SecretStr | None) -> str:
-    return key.get_secret_value().strip() if key else ""
+    return key.get_secret_value() if key else ""
 
 
 def _why(error: Exception) -> str:

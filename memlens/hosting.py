@@ -6,9 +6,11 @@ import re
 import threading
 import time
 from collections import deque
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from memlens.apps import make_model, make_research, make_shop, open_store
 from memlens.models.client import Model
@@ -22,7 +24,13 @@ if TYPE_CHECKING:
 SHARED = "shared"
 BROWSER = "browser:"
 LOGIN = "login:"
+SITE_KEYS = ("redirect_uri", "cookie_secret")
+PROVIDER_KEYS = ("client_id", "client_secret", "server_metadata_url")
+LOGIN_OPTIONS = ("client_kwargs", "logout_params")
 LOCAL_UPLOAD_MB = 50
+# Turns that are taken at once; the rest wait in line. More would only share one interpreter among them.
+TURNS_AT_ONCE = {"sqlite": 3, "postgresql": 12}
+OUTSIDE_TURNS_AT_ONCE = 64  # those that mostly wait on a model or the web
 
 
 def browser_workspace(token: object) -> str:
@@ -34,6 +42,34 @@ def browser_workspace(token: object) -> str:
 
 def login_workspace(issuer: str, subject: str) -> str:
     return LOGIN + hashlib.sha256(repr((issuer, subject)).encode()).hexdigest()
+
+
+def check_login(secrets: Mapping[str, Any]) -> None:
+    """Streamlit takes a login that is half set up for none, and would let everybody in."""
+
+    def closed(why: str) -> InputError:
+        return InputError(f"This site is closed, because its login is half set up: {why}. See docs/hosting.md.")
+
+    for name, value in secrets.items():
+        keys = {key.lower() for key in value} if isinstance(value, Mapping) else {name.lower()}
+        meant = isinstance(value, Mapping) and name.lower().startswith(("auth", "oauth"))
+        if name != "auth" and (meant or keys & {*SITE_KEYS, "server_metadata_url"}):
+            raise closed(f"the secrets have {name!r} where the heading [auth] should be")
+    if "auth" not in secrets:
+        return
+    auth = secrets["auth"]
+    if not isinstance(auth, Mapping):
+        raise closed("auth must be a heading, written [auth]")
+    needs = [("auth", auth, SITE_KEYS)]
+    needs += [(f"auth.{name}", auth[name], PROVIDER_KEYS) for name in providers(auth)] or [("auth", auth, PROVIDER_KEYS)]
+    for heading, section, wanted in needs:
+        if missing := [key for key in wanted if not str(section.get(key, "")).strip(" .")]:  # "..." is the example's
+            raise closed(f"[{heading}] has no {' and no '.join(missing)}")
+
+
+def providers(auth: Mapping[str, Any]) -> list[str]:
+    """The named login providers, such as [auth.google]. With none, [auth] itself describes the one provider."""
+    return [name for name, value in auth.items() if isinstance(value, Mapping) and name not in LOGIN_OPTIONS]
 
 
 class RateLimit:
@@ -63,6 +99,8 @@ class Host:
         self.next_sweep = 0.0
         self.loading = threading.Lock()
         self.research_apps: dict[tuple[Sources, bool], Research] = {}
+        self.workers = ThreadPoolExecutor(TURNS_AT_ONCE[self.store.dialect])
+        self.outside_workers = ThreadPoolExecutor(OUTSIDE_TURNS_AT_ONCE)
 
     @property
     def upload_mb(self) -> int:
@@ -94,6 +132,10 @@ class Host:
         key = f"{SHARED}:{user.casefold()}" if workspace.key == SHARED else workspace.key
         if not self.rate.allows(key, time.monotonic()):
             raise InputError(f"This site takes {self.rate.limit} messages a minute: wait a moment, then try again.")
+
+    def submit(self, turn: Callable[[], None], outside: bool) -> None:
+        """Put a turn in line. First come, first served, however many there are."""
+        (self.outside_workers if outside else self.workers).submit(turn)
 
     def model(self) -> Model | None:
         """The operator's model for one turn; None with no key, or once today's cap is reached."""

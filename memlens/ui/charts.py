@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def _legible(chart: Any, height: int) -> "alt.Chart":
+def legible(chart: Any, height: int) -> "alt.Chart":
     """Type that reads from the back of a room."""
     sized: alt.Chart = (
         chart.properties(height=height)
@@ -43,7 +43,7 @@ def returned_and_saved(turns: Sequence[tuple[str, int, int]]) -> "alt.Chart":
         color=alt.Color("what:N", scale=_scale(kinds)),
     )
     labels = base.mark_text(align="left", dx=5, fontSize=14, fontWeight="bold").encode(text="text:N")
-    return _legible(base.mark_bar() + labels, 110 + 60 * len(turns))
+    return legible(base.mark_bar() + labels, 110 + 60 * len(turns))
 
 
 def price_and_rating(products: "pd.DataFrame", x: str, y: str) -> "alt.Chart":
@@ -64,7 +64,7 @@ def price_and_rating(products: "pd.DataFrame", x: str, y: str) -> "alt.Chart":
             tooltip=[alt.Tooltip("name:N"), alt.Tooltip("x:Q", title=x), alt.Tooltip("y:Q", title=y)],
         )
     )
-    return _legible(points, 360)
+    return legible(points, 360)
 
 
 def growth(points: Sequence[tuple[int, str, int]], budget: int) -> "alt.Chart":
@@ -85,7 +85,7 @@ def growth(points: Sequence[tuple[int, str, int]], budget: int) -> "alt.Chart":
         )
     )
     if budget > 2 * max(tokens for _, _, tokens in points):  # so far above that it would flatten the lines
-        return _legible(lines, 260)
+        return legible(lines, 260)
     level = alt.Chart({"values": [{"tokens": budget}]}).encode(y="tokens:Q")
     name = level.mark_text(text="budget", align="left", x=4, dy=-9, fontSize=14, color=KINDS[GREY].colour)
-    return _legible(lines + level.mark_rule(color=KINDS[GREY].colour) + name, 260)
+    return legible(lines + level.mark_rule(color=KINDS[GREY].colour) + name, 260)

@@ -6,23 +6,24 @@ changed, so a reply comes as fast in a long conversation as in a short one. Anyt
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from datetime import datetime
 from typing import ClassVar, Generic, TypeVar
 
 import streamlit as st
 
 from memlens.turn import Answer, App, Turn
-from memlens.ui import controls, look, receipt, shell
-from memlens.ui.visit import Job, Visit
-from memory import MemLensError, Message, exchanges_of
+from memlens.ui import controls, entrance, look, receipt, shell, unanswered
+from memlens.ui.jobs import Job
+from memlens.ui.transcript import Exchange
+from memlens.ui.visit import Visit
+from memory import Conversation, MemLensError
 
 A = TypeVar("A", bound=Answer)
-Exchange = list[Message]
 
 SHOWN = 12  # exchanges drawn at first: the default window, and enough beyond it to see the edge
 SPARE = 12  # empty fragments
-PATIENCE = 15  # seconds
-AVATARS = {"user": ":material/person:", "assistant": ":material/frame_inspect:"}
+QUICK = 1  # seconds in which a reply needs no word about waiting
+PATIENCE = 30  # seconds that a redraw waits for a reply, before the page polls for it instead
 
 
 class ChatPage(ABC, Generic[A]):
@@ -34,9 +35,9 @@ class ChatPage(ABC, Generic[A]):
     def __init__(self, visit: Visit) -> None:
         self.visit = visit
         self.unsent = shell.outbox(look.APP_TITLES[self.name].lower())
-        self.exchanges: list[Exchange] = []
-        self.faded: dict[int, str] = {}  # by an exchange's position: what became of it
-        self.slots = 0
+        self.faded: set[int] = set()  # positions of the exchanges that are out of the window
+        self.examples: list[str] = []
+        self.redrawing: set[int] = set()  # the positions that a message has asked to be redrawn
 
     @abstractmethod
     def app(self) -> Callable[[], App[A]]:
@@ -53,6 +54,12 @@ class ChatPage(ABC, Generic[A]):
         """Whether a turn waits on an outside service."""
         return bool(self.visit.model_name) and not self.visit.built_in
 
+    def start_conversation(self) -> Conversation:
+        return self.visit.user.new_conversation(self.name)
+
+    def draw_heading(self) -> None:
+        """What stands above the conversation."""
+
     def draw_switches(self) -> None:
         """The app's own part of the sidebar."""
 
@@ -65,75 +72,74 @@ class ChatPage(ABC, Generic[A]):
     def draw_turn(self, turn: Turn[A], latest: bool) -> None:
         st.text(turn.reply, width="stretch")
         if turn.notes:
-            look.draw(*(look.block("quiet text", f"ⓘ {note}") for note in turn.notes))
+            look.draw(*map(look.note, turn.notes))
         if latest or not self.working:
             self.draw_working(turn)
+
+    def draw_saved(self, exchange: Exchange, latest: bool) -> None:
+        """A reply from an earlier visit, whose working is gone."""
+        st.text(exchange[-1].text, width="stretch")
+
+    @property
+    def exchanges(self) -> list[Exchange]:
+        return self.transcript.exchanges
 
     def draw(self) -> None:
         with look.reporting():
             self.chat = self.visit.chat(self.name)
-            self._send()
+            with st.container():  # always there, so that nothing below it moves
+                self.draw_heading()
             self._draw_conversation()
         for message in self.unsent:  # the database is away, and what was typed must stay on screen
-            st.chat_message("user", avatar=AVATARS["user"]).text(message, width="stretch")
+            look.bubble("user").text(message, width="stretch")
         with self.visit.controls:
-            controls.draw_conversations(self.visit, self.name)
+            controls.draw_conversations(self.visit, self.name, self.start_conversation)
             self.draw_switches()
 
-    def _send(self) -> None:
-        app = self.app()
-        while self.unsent:
-            self.visit.send(app, self.chat, self.unsent.pop(0))
-        for job in () if self.streams() else self.visit.jobs[-1:]:
-            job.done.wait(PATIENCE)  # with nothing to show on the way, a turn is drawn once, whole
+    def _jobs(self) -> list[Job]:
+        return [job for job in self.visit.jobs if job.belongs_to(self.visit.user_id, self.chat)]
 
-    def _on_message(self) -> None:
-        """Take the turn, and redraw the exchanges that it changed."""
-        self._send()
-        last, was_faded = self.exchanges[-1], self.faded
-        with suppress(MemLensError):  # the whole page will say why
-            *before, newest = exchanges_of(self.chat.window(exchanges=2)) or [last]
-            turn = self.visit.turns.get(newest[-1].id)
-            usual = turn and not turn.answer.forget and before == [last] and not self.visit.jobs
-            if usual and len(self.exchanges) < self.slots:
-                self.exchanges.append(newest)
-                self.faded = self._fade()
-                changed = {position for position, _ in self.faded.items() ^ was_faded.items()}
-                changed |= {len(self.exchanges) - 1, len(self.exchanges) - 2}
-                st.rerun([*(f"slot-{position}" for position in sorted(changed, reverse=True)), "examples"])
-        st.rerun()
+    def _send(self, after: int) -> None:
+        while self.unsent:
+            message, now = self.unsent.pop(0), datetime.now(self.visit.zone)
+            self.visit.send(self.app(), Job(self.visit.user_id, self.chat, message, now, None, self.streams(), after))
 
     def _draw_conversation(self) -> None:
-        jobs = [job for job in list(self.visit.jobs) if job.chat is self.chat]
-        self.running = [job for job in jobs if not job.done.is_set()]
+        self.visit.adopt()
+        shown = SHOWN + st.session_state.get(f"earlier-{self.chat.id}", 0)
         try:
-            self._draw_saved()
+            self.transcript = self.visit.transcript(self.chat, shown)
+            if self.unsent:
+                self._send(self.transcript.last_id)
+                if not self.streams():  # with nothing to show on the way, a turn is drawn once, whole
+                    self.visit.jobs[-1].done.wait(QUICK)
+                    self.visit.collect()
+                self.transcript = self.visit.transcript(self.chat, shown)
+            self.waiting = [job for job in self._jobs() if not job.error]
+            self._draw_transcript(shown)
         except MemLensError:
-            if not jobs:  # a failed one says it, beside the visitor's text
+            if not any(job.error for job in self._jobs()):  # a failed one says it, beside the visitor's text
                 raise
-        for job in jobs:
-            if job.error:
-                self._draw_failed(job)
-        if self.running:
-            self._follow(self.running)
-        if not jobs:
-            self._offer_examples(self.app()().examples())
-            if self.exchanges:
-                st.session_state.on_message = self._on_message
+            self.waiting = []
+        for job in self._jobs():
+            if job not in self.waiting:
+                unanswered.draw_failed(job, self.unsent)
+        if self.waiting:
+            unanswered.follow(self.waiting, self.draw_events)
+        elif not self._jobs():
+            st.session_state.on_message = self._on_message
+            self.examples = self.app()().examples()
+            self._offer_examples()
 
-    def _draw_saved(self) -> None:
-        wanted = SHOWN + st.session_state.get(f"earlier-{self.chat.id}", 0)
-        messages = self.chat.window(exchanges=wanted + 1)
-        if self.running and (after := self.running[0].after) is not None:
-            messages = [message for message in messages if message.id <= after]
-        self.visit.check_receipts(self.chat.user)
-        loaded = exchanges_of(messages)
-        self.exchanges = loaded[-wanted:]
-        self.faded = self._fade()
-        self.slots = len(self.exchanges) + SPARE * bool(loaded and not self.running and not self.streams())
-        above = st.empty()  # always there, so that nothing below it moves
-        if len(loaded) > wanted:
-            more = {f"earlier-{self.chat.id}": wanted}
+    def _draw_transcript(self, shown: int) -> None:
+        unsaved = [job for job in self.waiting if not job.turn]
+        if unsaved and self.transcript.last_id > unsaved[0].after and self.exchanges[-1][0].text == unsaved[0].message:
+            self.exchanges.pop()  # saved a moment ago, and still drawn as a running turn
+        self.faded = self.transcript.faded()
+        self.slots = len(self.exchanges) + SPARE * (not self.waiting and not self.streams())
+        above = st.empty()
+        if self.transcript.has_earlier:
+            more = {f"earlier-{self.chat.id}": shown}
             above.button(
                 "Show earlier messages", icon=":material/history:", on_click=st.session_state.update, args=(more,)
             )
@@ -141,103 +147,119 @@ class ChatPage(ABC, Generic[A]):
             for position in range(self.slots):
                 st.fragment(self._draw_slot, key=f"slot-{position}")(position)
 
-    def _fade(self) -> dict[int, str]:
-        """The drawn exchanges that the next prompt's window will not hold, and what became of each."""
-        if not self.exchanges:
-            return {}
-        context = self.chat.context("", recall=False, summarizer=self.app()().summarize)
-        inside = {message.id for message in context.window}
-        fate = "folded into the summary" if context.summary else "dropped"
-        return {position: fate for position, exchange in enumerate(self.exchanges) if exchange[-1].id not in inside}
+    def _on_message(self) -> None:
+        """Send it, and redraw what a turn usually changes: the new exchange, the one before, and the window's edge."""
+        if not entrance.still_open():
+            st.rerun()
+        new, full = len(self.exchanges), self.transcript.options.exchanges
+        self._send(self.transcript.last_id)
+        if self.transcript.stale or new >= self.slots or len(self._jobs()) != 1:
+            shell.redraw()
+        self.redrawing = {position for position in (new, new - bool(self.working), new - full) if position >= 0}
+        slots = [f"slot-{position}" for position in sorted(self.redrawing, reverse=True)]
+        st.rerun([*slots, *["examples"] * bool(self._untried())])
+
+    def _await_reply(self) -> bool:
+        """Wait for the message just sent. False if it changed more than is being redrawn."""
+        redrawing, self.redrawing, was_faded, before = self.redrawing, set(), self.faded, len(self.exchanges)
+        for job in self._jobs():
+            if not job.done.wait(QUICK):
+                notice = st.empty()
+                with notice.container(key="running", gap="xsmall"):
+                    unanswered.draw_running(job, self.draw_events)
+                job.done.wait(PATIENCE)
+                notice.empty()
+        self.visit.collect()
+        if self.transcript.stale or self._jobs() or len(self.exchanges) != before + 1:
+            return False
+        self.faded = self.transcript.faded()
+        listed = before or not self.visit.reads.conversations  # a first message gives the sidebar's list a new title
+        return bool(listed) and self.faded ^ was_faded <= redrawing and before + 1 < self.slots
 
     @look.reporting()  # a fragment's errors do not reach the page around it
     def _draw_slot(self, position: int) -> None:
-        if position >= len(self.exchanges):
-            return
-        exchange, later = self.exchanges[position], self.exchanges[position + 1 :]
-        fate, latest = self.faded.get(position), not later and not self.running
-        with st.container(key=f"{'faded' if fate else 'exchange'}-{exchange[0].id}", gap="xsmall"):
-            if fate:
-                kind = look.GREY if fate == "dropped" else "summary"
-                look.draw(look.block("row", look.chip(kind, f"Out of the window: {fate}")))
-            for message in exchange:
-                with st.chat_message(message.role, avatar=AVATARS[message.role]):
-                    if turn := self.visit.turns.get(message.id):
-                        self.draw_turn(turn, latest)
-                        self._draw_actions(turn, latest)
-                    else:
-                        st.text(message.text, width="stretch")
-            if exchange[-1].id in self.visit.turns:
-                return
-            if all(one[-1].id in self.visit.turns for one in later):
-                why = f"{self.unsaved} Receipts end with a reload, or when anything is forgotten."
-                look.draw(look.card("data", "Only the messages and replies were saved", why, out=True))
-            else:
-                look.draw(look.quiet("From the database: the rest was not saved."))
+        as_usual = not self.redrawing or self._await_reply()
+        if position < len(self.exchanges):
+            self._draw_exchange(position)
+        if not as_usual:
+            shell.redraw()
 
-    def _draw_actions(self, turn: Turn[A], latest: bool) -> None:
-        reply_id, unfolded = turn.saved.reply.id, False
+    def _draw_exchange(self, position: int) -> None:
+        exchange, later = self.exchanges[position], self.exchanges[position + 1 :]
+        faded, latest = position in self.faded, not later and all(job.turn for job in self.waiting)
+        last, turn = exchange[-1], self.visit.turns.get(exchange[-1].id)
+        with st.container(key=f"{'faded' if faded else 'exchange'}-{exchange[0].id}", gap="xsmall"):
+            if faded:
+                dropped = self.transcript.options.policy == "drop"
+                fate = "dropped" if dropped else "a summary may keep its gist"
+                look.draw(look.block("row", look.chip(look.GREY if dropped else "summary", f"Out of the window: {fate}")))
+            for message in exchange if last.role == "user" else exchange[:-1]:
+                look.bubble(message.role).text(message.text, width="stretch")
+            if last.role != "user":
+                with look.bubble("assistant"):
+                    if turn:
+                        self.draw_turn(turn, latest)
+                    else:
+                        self.draw_saved(exchange, latest)
+                    self._draw_actions(last.id, turn, latest)
+            if not turn and all(one[-1].id in self.visit.turns for one in later):
+                look.draw(look.card("data", "Only the messages and replies were saved", self.unsaved, out=True))
+
+    def _draw_actions(self, reply_id: int, turn: Turn[A] | None, latest: bool) -> None:
+        unfolded, check = False, self._check_current
         with st.container(horizontal=True, vertical_alignment="center"):
-            if st.button("Receipt", key=f"receipt-{reply_id}", icon=":material/receipt_long:", size="small"):
-                self.visit.check_receipts(self.chat.user)
-                if reply_id not in self.visit.turns:  # something was forgotten in another tab
-                    st.rerun()
-                receipt.show(turn, self.discarded(turn.answer))
-            if self.working and not latest:
-                unfolded = st.toggle(self.working, key=f"working-{reply_id}")
+            icon = ":material/receipt_long:"
+            if st.button("Receipt", key=f"receipt-{reply_id}", icon=icon, size="small", on_click=check):
+                st.dialog("Receipt", width="large", icon=icon)(self._draw_receipt)(reply_id)
+            if turn and self.working and not latest:
+                unfolded = st.toggle(self.working, key=f"working-{reply_id}", on_change=check)
             if (
-                self.more
+                turn
+                and self.more
                 and (latest or unfolded)
-                and st.button(self.more, key=f"more-{reply_id}", icon=":material/bar_chart:", size="small")
+                and st.button(self.more, key=f"more-{reply_id}", icon=":material/bar_chart:", size="small", on_click=check)
             ):
-                st.dialog(self.more, width="large")(self.draw_more)(turn)
-            st.html(look.quiet(receipt.headline(turn)), width="content")
-        if unfolded:
+                st.dialog(self.more, width="large")(self._draw_more)(reply_id)
+            about = receipt.headline(turn) if turn else "From the database: the rest was not saved."
+            st.html(look.quiet(about), width="content")
+        if turn and unfolded:
             self.draw_working(turn)
 
-    def _draw_failed(self, job: Job) -> None:
-        with st.container(key=f"failed-{id(job)}"), st.chat_message("user", avatar=AVATARS["user"]):
-            if len(job.message) > 1000:
-                st.code(job.message, language=None, wrap_lines=True, height=150)
-            else:
-                st.text(job.message, width="stretch")
-            look.problem(job.error)
-            with st.container(horizontal=True):
-                st.button("Try again", key=f"again-{id(job)}", on_click=self._drop, args=(job, True))
-                st.button("Dismiss", key=f"dismiss-{id(job)}", on_click=self._drop, args=(job, False))
-
-    def _drop(self, job: Job, send_again: bool) -> None:
-        if job in self.visit.jobs:  # a second click does nothing
-            self.visit.jobs.remove(job)
-            self.unsent += [job.message] * send_again
-
-    @st.fragment(run_every=0.2)
-    def _follow(self, running: list[Job]) -> None:
-        """Show replies as they are written. It polls, and does not wait, so the page still takes clicks."""
-        if running[0].done.is_set():
+    def _check_current(self) -> None:
+        """Before more of a turn is shown: another tab or process may have had some of it forgotten."""
+        with look.reporting():
+            self.visit.check_revision(self.visit.user_id, self.chat.user.revision)
+        if self.transcript.stale:
             st.rerun()
-        with st.container(key="running", gap="xsmall"):
-            for job in running:
-                st.chat_message("user", avatar=AVATARS["user"]).text(job.message, width="stretch")
-                with st.chat_message("assistant", avatar=AVATARS["assistant"]):
-                    if job.text:
-                        st.text(job.text, width="stretch")
-                    else:
-                        st.markdown(":shimmer[Working on it]")
-                    if job.events:
-                        self.draw_events(list(job.events))
+
+    # A dialog outlives its closing, so it is given an id and no text.
+
+    def _draw_receipt(self, reply_id: int) -> None:
+        if turn := self.visit.turns.get(reply_id):
+            receipt.draw(turn, self.discarded(turn.answer))
+
+    def _draw_more(self, reply_id: int) -> None:
+        if turn := self.visit.turns.get(reply_id):
+            self.draw_more(turn)
+
+    def _untried(self) -> list[str]:
+        """The examples that are left, for as long as the visitor has said nothing else."""
+        said = {exchange[0].text for exchange in self.exchanges}
+        return [example for example in self.examples if example not in said] if said <= set(self.examples) else []
 
     @st.fragment(key="examples")
-    def _offer_examples(self, examples: list[str]) -> None:
-        """All the examples on an empty page; then the next one, for as long as the visitor follows along."""
-        said = [exchange[0].text for exchange in self.exchanges]
-        if not set(said) < set(examples):
+    def _offer_examples(self) -> None:
+        """All the examples on an empty page; then the next one."""
+        begun = bool(self.exchanges)
+        if not (untried := self._untried()):
             return
-        with st.container(horizontal=bool(said), vertical_alignment="center", key="examples", gap="xsmall"):
+        with st.container(horizontal=begun, vertical_alignment="center", key="examples", gap="xsmall"):
             st.markdown(
-                "**Try next:**" if said else "**Click the first example, or type your own below.**", width="content"
+                "**Try next:**" if begun else "**Click the first example, or type your own below.**", width="content"
             )
-            for example in [example for example in examples if example not in said][: 1 if said else None]:
-                if st.button(look.plain(example), key=f"example-{example}"):
-                    self.unsent.append(example)
-                    st.rerun()
+            for example in untried[: 1 if begun else None]:
+                st.button(look.plain(example), key=f"example-{example}", on_click=self._try, args=(example,))
+
+    def _try(self, example: str) -> None:
+        self.unsent.append(example)
+        self._on_message()

@@ -1,34 +1,41 @@
 """A chat page's part of the sidebar: its conversations, and the open one's memory settings."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
 from memlens.ui import look
 from memlens.ui.visit import Visit
-from memory import Conversation, ConversationInfo, MemLensError
+from memory import Conversation, ConversationInfo, MemLensError, Options
 from memory.language import counted
 
 BUDGETS = [0, 20, 40, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500, 750, 1000, 2000, 4000, 8000, 16000]
 LISTED = 200
 
 
+def _title(text: str) -> str:
+    return look.shorten(" ".join(text.split()), 60) or "(empty)"
+
+
 def describe(info: ConversationInfo) -> str:
-    title = look.shorten(" ".join(info.title.split()), 60) or "(empty)"
-    return f"#{info.id} {'(fork) ' * bool(info.parent_id)}{title}"
+    return f"#{info.id} {'(fork) ' * bool(info.parent_id)}{_title(info.title)}"
 
 
-def draw_conversations(visit: Visit, app: str) -> None:
+def draw_conversations(visit: Visit, app: str, start: Callable[[], Conversation]) -> None:
     with look.reporting():
         if st.button("New conversation", icon=":material/add_comment:", type="primary", width="stretch"):
             visit.host.admit(visit.workspace, visit.user_id)
-            visit.open(visit.user.new_conversation(app))
+            visit.open(start())
             st.rerun()
-    try:
-        chat = visit.chat(app)
-        known = {info.id: describe(info) for info in visit.user.conversations(app)[:LISTED] if info.messages}
-    except MemLensError:  # the conversation has already said why
+    if (transcript := visit.reads.transcript) is None:  # the conversation has already said why
         return
+    chat, known = transcript.chat, {}
+    with suppress(MemLensError):
+        known = {info.id: describe(info) for info in visit.conversations(app)[:LISTED]}
+    if chat.id and transcript.exchanges and chat.id not in known:  # it began after the list was read, or is a new fork
+        known = {chat.id: f"#{chat.id} {_title(transcript.exchanges[0][0].text)}", **known}
     if known.keys() - {chat.id}:
         key = f"reopen-{app}"
         st.session_state[key] = chat.id if chat.id in known else None
@@ -41,18 +48,16 @@ def draw_conversations(visit: Visit, app: str) -> None:
             on_change=_reopen,
             args=(visit, key),
         )
-    _draw_options(visit, chat)
+    _draw_options(visit, chat, transcript.options)
 
 
 def _reopen(visit: Visit, key: str) -> None:
     with look.reporting():
         if st.session_state[key] is not None:
-            visit.open(visit.user.open(st.session_state[key]))
+            visit.open(visit.user.open(st.session_state[key]), earlier=True)
 
 
-def _draw_options(visit: Visit, chat: Conversation) -> None:
-    options = chat.options
-
+def _draw_options(visit: Visit, chat: Conversation, options: Options) -> None:
     def bound(name: str) -> dict[str, Any]:
         """Show the conversation's own value, and save a change to it."""
         st.session_state[f"option-{name}"] = getattr(options, name)

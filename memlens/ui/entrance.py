@@ -1,21 +1,26 @@
 """Letting a visitor in: the settings, the server's shared parts, their workspace, and then the page's body."""
 
 import argparse
+import logging
 import threading
 from collections.abc import Callable
+from datetime import timedelta, timezone
 from importlib import import_module
+from typing import Any
 
 import streamlit as st
 from pydantic import SecretStr
 from streamlit.errors import StreamlitSecretNotFoundError
 
 from memlens.flags import add_flags, overrides
-from memlens.hosting import Host
+from memlens.hosting import Host, check_login
 from memlens.settings import Settings, load_settings
 from memlens.ui import identity, look, sidebar
-from memlens.ui.visit import Visit
+from memlens.ui.visit import Reads, Visit
 from memory import InputError, MemLensError
 from memory.language import ready
+
+CHOICES = ("shop", "research", "assistant", "sources", "keep", "compare")  # what the address bar may hold of a visit
 
 
 def enter(draw: Callable[[Visit], None], unsent: list[str]) -> bool:
@@ -30,36 +35,69 @@ def enter(draw: Callable[[Visit], None], unsent: list[str]) -> bool:
         return False
     if visit is None:
         return not identity.has_login()  # with no login, their browser is still being asked who it is
+    if not st.session_state.pop("own_redraw", False):
+        visit.reads = Reads()
+    visit.zone = timezone(-timedelta(minutes=max(-1439, min(st.context.timezone_offset or 0, 1439))))
     sidebar.draw_user(visit)
     visit.controls = st.sidebar.container()
     with look.reporting():
+        visit.collect()
         draw(visit)
     sidebar.draw_status(visit)
+    _mirror(visit.choices)
     _warm_up(visit.host)
     return True
 
 
+def still_open() -> bool:
+    """Whether the secrets are those that this visit came in under. A redraw of a part of the page must ask."""
+    try:
+        return bool(_secrets() == st.session_state.get("entered_with"))
+    except InputError:
+        return False
+
+
 def _visit() -> Visit | None:
     """This browser tab's visit; None while the browser is still being asked who it is."""
-    if "visit" not in st.session_state:
+    if not still_open():
+        secrets = _secrets()
+        check_login(secrets)
         parser = add_flags(argparse.ArgumentParser(allow_abbrev=False))
         parser.add_argument("--local", action="store_true")
         args, _ = parser.parse_known_args()
-        settings = load_settings(_secrets(), **overrides(args))
+        settings = load_settings(secrets, **overrides(args))
         key = identity.workspace_key(settings, args.local)
         if key is None:
             return None
         host = _host(settings, hosted=not args.local)
-        st.session_state.visit = Visit(host, host.enter(key))
+        choices = {name: st.query_params[name] for name in CHOICES if name in st.query_params}
+        st.session_state.update(visit=Visit(host, host.enter(key), choices=choices), entered_with=secrets)
     visit: Visit = st.session_state.visit
     return visit
 
 
-def _secrets() -> dict[str, object]:
+def _secrets() -> dict[str, Any]:
+    """Streamlit takes secrets that it cannot read for none at all, which would drop the login with them."""
     try:
-        return dict(st.secrets.to_dict()) if st.secrets.load_if_toml_exists() else {}
-    except StreamlitSecretNotFoundError:
-        raise InputError("The secrets are not valid TOML: compare them with secrets.example.toml.") from None
+        return st.secrets.to_dict()
+    except (StreamlitSecretNotFoundError, UnicodeError, OSError) as error:
+        if getattr(error, "error_id", "") == "no-secrets-found":
+            return {}
+        cause = error.__cause__ or error
+        if isinstance(cause, UnicodeError) or "line 1, column 1)" in str(cause):  # the latter is a byte-order mark
+            why = "check its first line, and save it as plain UTF-8, with no byte-order mark"
+        else:
+            why = cause.strerror if isinstance(cause, OSError) else str(cause)
+        logging.getLogger(__name__).error("The secrets cannot be read: %s", error)
+        raise InputError(f"This site is closed, because its secrets.toml cannot be read: {why}.") from None
+
+
+def _mirror(choices: dict[str, str]) -> None:
+    for name in CHOICES:
+        if name not in choices:
+            st.query_params.pop(name, None)
+        elif st.query_params.get(name) != choices[name]:
+            st.query_params[name] = choices[name]
 
 
 def _fingerprint(settings: Settings) -> list[str]:

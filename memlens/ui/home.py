@@ -53,7 +53,7 @@ def _sample_buttons(visit: Visit) -> None:
         st.rerun()
     if users and st.button("Remove the sample users", icon=":material/person_remove:"):
         names = ", ".join(f"{user.id} ({counted(user.count_messages(), 'row')})" for user in users)
-        confirm.erase(visit, f"Erase {names}?", "remove them", *(user.erase for user in users))
+        confirm.erase(visit, f"Erase {names}?", "remove them", *(user.erase for user in users), users=[u.id for u in users])
 
 
 def _replay(visit: Visit) -> None:
@@ -61,7 +61,10 @@ def _replay(visit: Visit) -> None:
         return visit.host.sample_shop() if name == "shop" else visit.app(name)
 
     visit.host.admit(visit.workspace, visit.user_id)
-    visit.turns.update([(turn.saved.reply.id, turn) for turn in course.replay(visit.workspace, app_named)])
+    free = course.free_ids(visit.workspace)
+    speakers = [user for user, _, _ in course.SCRIPT if user in free]
+    for user, turn in zip(speakers, list(course.replay(visit.workspace, app_named)), strict=False):
+        visit.keep(user, turn)
 
 
 def _sample_list(visit: Visit) -> None:

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from memlens.hosting import SHARED, browser_workspace, login_workspace
+from memlens.hosting import SHARED, browser_workspace, login_workspace, providers
 from memlens.settings import Settings
 from memory import LOCAL, InputError
 
@@ -62,7 +62,6 @@ def _refuse_other_machines() -> None:
 
 def _offer_login() -> None:
     st.write("Log in to open your workspace.")
-    providers = [name for name, value in st.secrets["auth"].items() if not isinstance(value, str | list)]
-    for provider in providers or [None]:
+    for provider in providers(st.secrets["auth"]) or [""]:
         title = f"Log in with {provider.title()}" if provider else "Log in"
-        st.button(title, type="primary", on_click=st.login, args=(provider,))
+        st.button(title, type="primary", on_click=st.login, args=(provider or None,))

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
 
 from memory import MemLensError
 
@@ -67,6 +68,15 @@ def label(text: str) -> Markup:
 
 def quiet(text: str) -> Markup:
     return block("quiet", text)
+
+
+def note(text: str) -> Markup:
+    return block("quiet text note", text)
+
+
+def bubble(role: str) -> DeltaGenerator:
+    user = role == "user"
+    return st.chat_message("user" if user else "assistant", avatar=f":material/{'person' if user else 'frame_inspect'}:")
 
 
 def folded(opening: str, text: str) -> Markup:

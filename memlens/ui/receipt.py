@@ -83,8 +83,7 @@ def draw_call(call: Call) -> None:
     look.draw(prompt_cards(call.parts), outcome, look.quiet(f"It took {call.seconds:.1f} s.{usage}"))
 
 
-@st.dialog("Receipt", width="large", icon=":material/receipt_long:")
-def show(turn: Turn[Any], discarded: list[tuple[str, str]]) -> None:
+def draw(turn: Turn[Any], discarded: list[tuple[str, str]]) -> None:
     asked = Markup("<b>For:</b> {}").format(look.shorten(turn.saved.message.text, 120))
     look.draw(look.block("large", asked), budget_bar(turn.context))
     prompt, rest = st.columns(2, gap="medium")

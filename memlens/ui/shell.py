@@ -3,6 +3,7 @@
 from contextvars import ContextVar
 from importlib import import_module
 from pathlib import Path
+from typing import NoReturn
 
 import streamlit as st
 
@@ -16,6 +17,7 @@ PAGES = {
     "assistant": ":material/forum:",
     "memory": ":material/database:",
     "lesson": ":material/school:",
+    "lab": ":material/science:",
 }
 
 _running = ContextVar("whether the shell is running the page", default=False)
@@ -26,10 +28,12 @@ def run() -> None:
     pages = [
         st.Page(ROOT / "pages" / f"{name}.py", title=name.title(), icon=icon, url_path=name, default=name == "home")
         for name, icon in PAGES.items()
+        if (ROOT / "pages" / f"{name}.py").exists()
     ]
     chosen = st.navigation(pages, position="top")
     st.logo(str(HERE / "logo.svg"), size="large", icon_image=str(HERE / "icon.svg"))
     st.html(HERE / "style.css")
+    st.container(key="script").html(HERE / "script.html", unsafe_allow_javascript=True)
     inside = _running.set(True)
     try:
         chosen.run()
@@ -47,7 +51,6 @@ def page(module: str, title: str, intro: str = "", prompt: str = "") -> None:
     if intro:
         st.markdown(intro)
     if prompt:
-        st.container(key="follow").html(HERE / "follow.html", unsafe_allow_javascript=True)
         bottom = st.bottom.empty()
         with bottom.container():
             _input(module, prompt)
@@ -56,6 +59,12 @@ def page(module: str, title: str, intro: str = "", prompt: str = "") -> None:
 
     if not enter(import_module(f"memlens.ui.{module}").draw, outbox(module)) and prompt:
         bottom.empty()
+
+
+def redraw() -> NoReturn:
+    """Redraw the page for the visitor's own message, from what was read before."""
+    st.session_state.own_redraw = True
+    st.rerun()
 
 
 def outbox(module: str) -> list[str]:
@@ -71,4 +80,4 @@ def _input(module: str, prompt: str) -> None:
         # A chat page that is fully drawn says how to redraw less than all of it.
         (st.session_state.on_message or st.rerun)()
 
-    st.chat_input(prompt, key=f"input-{module}", on_submit=post)
+    st.chat_input(prompt, key=f"input-{module}", on_submit=post, submit_mode="disable")

@@ -1,5 +1,7 @@
 """The sidebar on every page: who is talking, what is answering, and who can see it."""
 
+from typing import get_args
+
 import streamlit as st
 
 from memlens.hosting import BROWSER, LOGIN, SHARED
@@ -11,7 +13,7 @@ from memory import InputError, MiniLM, StorageError
 
 def draw_user(visit: Visit) -> None:
     try:
-        known = visit.workspace.users()
+        known = visit.users()
     except StorageError:  # the page says so; the selector must stay, or the choice would be lost
         known = []
     with st.sidebar:
@@ -33,8 +35,9 @@ def draw_user(visit: Visit) -> None:
 
 
 def sources(visit: Visit) -> Sources:
-    chosen: Sources | None = st.session_state.get("sources")
-    return chosen or visit.host.settings.default_sources
+    chosen = st.session_state.get("sources") or visit.choices.get("sources")
+    sources: Sources = chosen if chosen in get_args(Sources) else visit.host.settings.default_sources
+    return sources
 
 
 def draw_status(visit: Visit) -> None:
@@ -65,9 +68,10 @@ def _status(visit: Visit, recall: str) -> None:
 def _engine(visit: Visit) -> None:
     name = "built-in" if visit.built_in or not visit.model_name else visit.model_name
     with st.popover(f"Engine: {look.plain(look.shorten(name, 24))}", icon=":material/memory:", width="stretch"):
-        st.write("The **built-in** engine works by rules and needs no key. A key adds a language model.")
+        st.write("The **built-in** engine needs no key. A key adds a language model.")
         if visit.model_name:
-            st.toggle("Use the built-in engine", visit.built_in, key="built_in", on_change=_switch, args=(visit,))
+            st.session_state.built_in = visit.built_in
+            st.toggle("Use the built-in engine", key="built_in", on_change=_switch, args=(visit,))
         if visit.own_model:
             st.button("Remove my key", on_click=setattr, args=(visit, "own_model", None))
             return
@@ -93,6 +97,7 @@ def _take_key(visit: Visit) -> None:
     url = "" if visit.host.hosted else state.own_url.strip()
     name = state.own_name.strip() or settings.openai_model
     visit.own_model = OwnModel(name, state.own_key.strip(), url or settings.openai_base_url)
+    visit.built_in = False  # whoever pastes a key wants it used
 
 
 def _workspace(visit: Visit) -> None:

@@ -1,10 +1,11 @@
-"""One browser tab's state. None of it is saved or shared: a reload starts a new visit."""
+"""One browser tab's state. A reload starts a new visit, which takes over its choices and its unanswered messages."""
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from datetime import UTC, tzinfo
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -12,13 +13,18 @@ from memlens.apps import make_assistant
 from memlens.hosting import Host
 from memlens.models.client import Model
 from memlens.turn import App, Turn, check_message, explain, take_turn
-from memory import Conversation, User, Workspace
+from memlens.ui.jobs import Job
+from memlens.ui.transcript import Transcript
+from memory import Conversation, ConversationInfo, InputError, User, Workspace
 
 if TYPE_CHECKING:
     from memlens.shopping.app import Shop
 
 GUEST = "guest"
-RECEIPTS_KEPT = 100
+TURNS_KEPT = 30
+
+_visits: WeakSet["Visit"] = WeakSet()
+_visits_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -30,33 +36,35 @@ class OwnModel:
     base_url: str | None
 
 
-@dataclass(eq=False)
-class Job:
-    """A message being answered. It runs outside the page's script, so no click can cut it short or repeat it."""
-
-    chat: Conversation
-    message: str
-    after: int | None = None  # the last message saved before it began; the page shows later rows only when it is done
-    text: str = ""  # the reply so far
-    events: list[object] = field(default_factory=list)
-    error: str = ""
-    done: threading.Event = field(default_factory=threading.Event)
-
-
 @dataclass
+class Reads:
+    """What the page has read from the database. Only a redraw for the visitor's own message uses it again."""
+
+    users: list[str] | None = None
+    conversations: list[ConversationInfo] | None = None
+    transcript: Transcript | None = None
+
+
+@dataclass(eq=False)
 class Visit:
     host: Host
     workspace: Workspace
     user_id: str = GUEST
-    turns: dict[int, Turn[Any]] = field(default_factory=dict)  # by their reply's id: the receipts
-    revisions: dict[str, int] = field(default_factory=dict)  # of each user's rows, when their receipts were made
+    choices: dict[str, str] = field(default_factory=dict)  # mirrored in the address bar, so a reload keeps them
+    zone: tzinfo = UTC  # the browser's
+    turns: dict[int, Turn[Any]] = field(default_factory=dict)  # by their reply's id: the working that is not saved
+    revisions: dict[str, int] = field(default_factory=dict)  # of each user's rows, when those turns were taken
     jobs: list[Job] = field(default_factory=list)  # waiting, running or failed
     chats: dict[tuple[str, str], Conversation] = field(default_factory=dict)  # the open one, by user and app
+    reads: Reads = field(default_factory=Reads)
     own_model: OwnModel | None = None
     own_shop: "Shop | None" = None
     built_in: bool = False  # the visitor turned the model off
     controls: DeltaGenerator = field(init=False, repr=False)  # the part of the sidebar that belongs to the page
-    worker: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))  # one, to keep messages in order
+
+    def __post_init__(self) -> None:
+        with _visits_lock:
+            _visits.add(self)
 
     @property
     def user(self) -> User:
@@ -67,6 +75,11 @@ class Visit:
         if self.own_model:
             return self.own_model.name
         return self.host.settings.openai_model if self.host.settings.openai_api_key else None
+
+    def users(self) -> list[str]:
+        if self.reads.users is None:
+            self.reads.users = self.workspace.users()
+        return self.reads.users
 
     def shop(self) -> "Shop":
         return self.own_shop or self.host.shop()
@@ -79,49 +92,113 @@ class Visit:
             self.host.research("sample", keep_sources=False) if name == "research" else make_assistant(self.host.store)
         )
 
+    # Conversations
+
     def chat(self, app: str) -> Conversation:
-        if (self.user_id.casefold(), app) not in self.chats:
-            self.open(self.user.conversation(app))
-        return self.chats[self.user_id.casefold(), app]
+        if (self.user_id, app) not in self.chats:
+            self.chats[self.user_id, app] = self._reopened(app) or self.user.conversation(app)
+        return self.chats[self.user_id, app]
 
-    def open(self, chat: Conversation) -> None:
-        self.chats[self.user_id.casefold(), chat.app] = chat
-
-    def start_over(self) -> None:
-        """After forgetting or erasing: a receipt would still show the text, and an open conversation may be gone."""
-        self.turns.clear()
-        self.chats.clear()
-        for job in [job for job in self.jobs if job.error]:
-            self.jobs.remove(job)
-
-    def check_receipts(self, user: User) -> None:
-        """A receipt repeats rows. When any tab or command has forgotten or erased some, the receipts go too."""
-        name, revision = user.id, user.revision
-        if self.revisions.get(name) not in (None, 0, revision):  # 0: the user had no rows yet
-            self.turns.clear()
-        self.revisions[name] = revision
-
-    def send(self, app: Callable[[], App[Any]], chat: Conversation, message: str) -> None:
-        job = Job(chat, message)
-        self.jobs.append(job)
-        self.worker.submit(self._answer, app, job)
-
-    def _answer(self, app: Callable[[], App[Any]], job: Job) -> None:
+    def _reopened(self, app: str) -> Conversation | None:
         try:
+            chat = self.user.open(int(self.choices[app]))
+        except (KeyError, ValueError, InputError):  # none was chosen, or it is erased, or another user's
+            return None
+        return chat if chat.app == app else None
+
+    def open(self, chat: Conversation, earlier: bool = False) -> None:
+        """A reload finds the latest conversation by itself; an `earlier` one needs its place in the address."""
+        self.chats[self.user_id, chat.app] = chat
+        self.choices.pop(chat.app, None)
+        if earlier:
+            self.choices[chat.app] = str(chat.id)
+
+    def conversations(self, app: str) -> list[ConversationInfo]:
+        if self.reads.conversations is None:
+            self.reads.conversations = [info for info in self.user.conversations(app) if info.messages]
+        return self.reads.conversations
+
+    def transcript(self, chat: Conversation, shown: int) -> Transcript:
+        transcript = self.reads.transcript
+        if transcript is None or transcript.stale or transcript.chat is not chat:
+            transcript = Transcript(chat, shown)
+            self.check_revision(self.user_id, transcript.revision)
+            self.reads.transcript = transcript
+        transcript.trim(shown)
+        return transcript
+
+    # Copies of saved text
+
+    def _tabs(self) -> list["Visit"]:
+        """This process's visits to the same workspace, this one among them."""
+        with _visits_lock:
+            return [visit for visit in _visits if visit.host is self.host and visit.workspace.key == self.workspace.key]
+
+    def start_over(self, *user_ids: str) -> None:
+        """After forgetting or erasing: no tab may keep a copy of the text, and an open conversation may be gone."""
+        erased = set(user_ids or [self.user_id])
+        for visit in self._tabs():
+            if visit is self or erased & visit.revisions.keys():
+                visit.drop_copies()
+        self.chats.clear()
+
+    def drop_copies(self) -> None:
+        self.turns.clear()
+        if self.reads.transcript:
+            self.reads.transcript.drop()
+        self.reads = Reads()
+
+    def check_revision(self, user_id: str, revision: int) -> None:
+        """Drop the copies if any tab or process has forgotten or erased something of this user's since the last look."""
+        known, self.revisions[user_id] = self.revisions.get(user_id), revision
+        if known not in (None, 0, revision):  # 0: the user had no rows yet
+            self.drop_copies()
+
+    # Messages
+
+    def send(self, app: Callable[[], App[Any]], job: Job) -> None:
+        before = [other for other in self.jobs if other.belongs_to(job.user_id, job.chat)]
+        self.jobs.append(job)
+        self.host.submit(lambda: self._answer(app, job, before), job.outside)
+
+    def adopt(self) -> None:
+        """Show the messages that another tab, or this one before a reload, is still waiting on."""
+        for visit in self._tabs():
+            unanswered = [job for job in visit.jobs if not job.dismissed and (job.error or not job.done.is_set())]
+            self.jobs += [job for job in unanswered if job not in self.jobs]
+
+    def collect(self) -> None:
+        """Take in the turns that have been saved since the page was last drawn."""
+        for job in list(self.jobs):
+            finished = job.done.is_set()
+            if turn := job.turn:
+                self.keep(job.user_id, turn)
+            if job.dismissed or (finished and turn):
+                self.jobs.remove(job)
+
+    def keep(self, user_id: str, turn: Turn[Any]) -> None:
+        self.check_revision(user_id, self.workspace.user(user_id).revision)
+        self.turns[turn.saved.reply.id] = turn
+        if len(self.turns) > TURNS_KEPT:
+            del self.turns[next(iter(self.turns))]
+        if self.reads.transcript:
+            self.reads.transcript.add(turn.saved)
+
+    def _answer(self, app: Callable[[], App[Any]], job: Job, before: list[Job]) -> None:
+        try:
+            for earlier in before:
+                earlier.done.wait()
+            job.started = True
             check_message(job.message)
             order = app().command(job.message, job.chat)
             adding = 0 if order and order.forget else len(job.message)  # a full workspace can still forget
-            self.host.admit(self.workspace, job.chat.user.id, adding)
-            job.after = max((message.id for message in job.chat.window(exchanges=1)), default=0)
-            model, notes = (None, []) if order else self._model()
-            turn = take_turn(
-                app(), job.chat, job.message, model, lambda text: setattr(job, "text", text), job.events.append, notes
+            self.host.admit(self.workspace, job.user_id, adding)
+            job.model, notes = (None, []) if order else self._model()
+            job.turn = take_turn(
+                app(), job.chat, job.message, job.model, lambda text: setattr(job, "text", text), job.events.append, notes
             )
-            self.check_receipts(job.chat.user)
-            self.turns[turn.saved.reply.id] = turn
-            if len(self.turns) > RECEIPTS_KEPT:
-                del self.turns[next(iter(self.turns))]
-            self.jobs.remove(job)
+            if job.turn.answer.forget:
+                self.start_over(job.user_id)
         except Exception as error:
             job.error = explain(error)
         finally:

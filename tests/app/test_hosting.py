@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from memlens.apps import make_assistant
 from memlens.hosting import SHARED, Host, RateLimit, browser_workspace, login_workspace
 from memlens.settings import load_settings
+from memlens.ui.jobs import Job
 from memlens.ui.visit import OwnModel, Visit
-from memory import InputError
-from memory.store import LOCAL
+from memory import LOCAL, InputError
 from tests.support.openai_server import KEY, OpenAIServer
 
 TOKENS = ["a" * 64, "b" * 64]
@@ -22,9 +22,11 @@ def make_host(hosted=True, **given):
 
 
 def answer(visit, message):
-    visit.send(make_assistant, visit.chat("assistant"), message)
-    visit.worker.submit(lambda: None).result()
-    return visit.jobs.pop().error if visit.jobs else list(visit.turns.values())[-1]
+    job = Job(visit.user_id, visit.chat("assistant"), message)
+    visit.send(make_assistant, job)
+    job.done.wait()
+    visit.collect()
+    return job.error or job.turn
 
 
 @given(st.one_of(st.text(), st.sampled_from([LOCAL, SHARED, None, 7, "A" * 64, "a" * 64 + "\n"])))
@@ -136,10 +138,8 @@ def test_forgetting_in_another_tab_takes_this_tabs_receipts_along():
     answer(here, "My address is 12 Example Road")
     here.open(here.user.new_conversation("assistant"))
     answer(here, "hello")
-    here.check_receipts(here.user)
     assert len(here.turns) == 2
     answer(there, "Forget my address")
-    here.check_receipts(here.user)
     assert here.turns == {}
 
 
@@ -147,12 +147,3 @@ def test_an_order_to_forget_spends_none_of_the_days_model_turns():
     host = make_host(openai_api_key=KEY, openai_base_url="http://127.0.0.1:1/v1", model_turns_a_day=1)
     answer(Visit(host, host.enter(SHARED)), "Forget everything")
     assert host.model()
-
-
-def test_erasing_takes_a_refused_messages_text_along():
-    host = make_host()
-    visit = Visit(host, host.enter(SHARED))
-    visit.send(make_assistant, visit.chat("assistant"), "word " * 5000)
-    visit.jobs[0].done.wait()
-    visit.start_over()
-    assert visit.jobs == []

@@ -60,9 +60,8 @@ def check_login(secrets: Mapping[str, Any]) -> None:
     auth = secrets["auth"]
     if not isinstance(auth, Mapping):
         raise closed("auth must be a heading, written [auth]")
-    needs = [("auth", auth, SITE_KEYS)]
-    needs += [(f"auth.{name}", auth[name], PROVIDER_KEYS) for name in providers(auth)] or [("auth", auth, PROVIDER_KEYS)]
-    for heading, section, wanted in needs:
+    sections = {f"auth.{name}": auth[name] for name in providers(auth)} or {"auth": auth}
+    for heading, section, wanted in [("auth", auth, SITE_KEYS), *((*one, PROVIDER_KEYS) for one in sections.items())]:
         if missing := [key for key in wanted if not str(section.get(key, "")).strip(" .")]:  # "..." is the example's
             raise closed(f"[{heading}] has no {' and no '.join(missing)}")
 

@@ -192,7 +192,9 @@ class ChatPage(ABC, Generic[A]):
             if faded:
                 dropped = self.transcript.options.policy == "drop"
                 fate = "dropped" if dropped else "a summary may keep its gist"
-                look.draw(look.block("row", look.chip(look.GREY if dropped else "summary", f"Out of the window: {fate}")))
+                look.draw(
+                    look.block("row", look.chip(look.GREY if dropped else "summary", f"Out of the window: {fate}"))
+                )
             for message in exchange if last.role == "user" else exchange[:-1]:
                 look.bubble(message.role).text(message.text, width="stretch")
             if last.role != "user":
@@ -217,7 +219,9 @@ class ChatPage(ABC, Generic[A]):
                 turn
                 and self.more
                 and (latest or unfolded)
-                and st.button(self.more, key=f"more-{reply_id}", icon=":material/bar_chart:", size="small", on_click=check)
+                and st.button(
+                    self.more, key=f"more-{reply_id}", icon=":material/bar_chart:", size="small", on_click=check
+                )
             ):
                 st.dialog(self.more, width="large")(self._draw_more)(reply_id)
             about = receipt.headline(turn) if turn else "From the database: the rest was not saved."

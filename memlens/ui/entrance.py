@@ -87,7 +87,7 @@ def _secrets() -> dict[str, Any]:
         if isinstance(cause, UnicodeError) or "line 1, column 1)" in str(cause):  # the latter is a byte-order mark
             why = "check its first line, and save it as plain UTF-8, with no byte-order mark"
         else:
-            why = cause.strerror if isinstance(cause, OSError) else str(cause)
+            why = str(cause.strerror) if isinstance(cause, OSError) else str(cause)
         logging.getLogger(__name__).error("The secrets cannot be read: %s", error)
         raise InputError(f"This site is closed, because its secrets.toml cannot be read: {why}.") from None
 

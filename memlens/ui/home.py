@@ -53,7 +53,9 @@ def _sample_buttons(visit: Visit) -> None:
         st.rerun()
     if users and st.button("Remove the sample users", icon=":material/person_remove:"):
         names = ", ".join(f"{user.id} ({counted(user.count_messages(), 'row')})" for user in users)
-        confirm.erase(visit, f"Erase {names}?", "remove them", *(user.erase for user in users), users=[u.id for u in users])
+        confirm.erase(
+            visit, f"Erase {names}?", "remove them", *(user.erase for user in users), users=[u.id for u in users]
+        )
 
 
 def _replay(visit: Visit) -> None:

@@ -76,7 +76,9 @@ def note(text: str) -> Markup:
 
 def bubble(role: str) -> DeltaGenerator:
     user = role == "user"
-    return st.chat_message("user" if user else "assistant", avatar=f":material/{'person' if user else 'frame_inspect'}:")
+    return st.chat_message(
+        "user" if user else "assistant", avatar=f":material/{'person' if user else 'frame_inspect'}:"
+    )
 
 
 def folded(opening: str, text: str) -> Markup:

@@ -1,7 +1,5 @@
 """The sidebar on every page: who is talking, what is answering, and who can see it."""
 
-from typing import get_args
-
 import streamlit as st
 
 from memlens.hosting import BROWSER, LOGIN, SHARED
@@ -35,9 +33,8 @@ def draw_user(visit: Visit) -> None:
 
 
 def sources(visit: Visit) -> Sources:
-    chosen = st.session_state.get("sources") or visit.choices.get("sources")
-    sources: Sources = chosen if chosen in get_args(Sources) else visit.host.settings.default_sources
-    return sources
+    chosen = st.session_state.get("sources") or visit.choices.get("sources") or visit.host.settings.default_sources
+    return "live" if chosen == "live" else "sample"
 
 
 def draw_status(visit: Visit) -> None:

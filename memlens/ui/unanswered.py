@@ -18,7 +18,9 @@ def draw_running(job: Job, draw_events: DrawEvents) -> None:
         elif job.started:
             st.markdown(":shimmer[Working on it]")
         else:
-            st.markdown(":shimmer[Please wait: other messages are ahead of this one.] It is kept, and will be answered.")
+            st.markdown(
+                ":shimmer[Please wait: other messages are ahead of this one.] It is kept, and will be answered."
+            )
         if job.events:
             draw_events(list(job.events))
 

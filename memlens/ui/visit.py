@@ -149,7 +149,7 @@ class Visit:
         self.reads = Reads()
 
     def check_revision(self, user_id: str, revision: int) -> None:
-        """Drop the copies if any tab or process has forgotten or erased something of this user's since the last look."""
+        """Drop the copies if any tab or process has erased something of this user's since the last look."""
         known, self.revisions[user_id] = self.revisions.get(user_id), revision
         if known not in (None, 0, revision):  # 0: the user had no rows yet
             self.drop_copies()
@@ -195,7 +195,13 @@ class Visit:
             self.host.admit(self.workspace, job.user_id, adding)
             job.model, notes = (None, []) if order else self._model()
             job.turn = take_turn(
-                app(), job.chat, job.message, job.model, lambda text: setattr(job, "text", text), job.events.append, notes
+                app(),
+                job.chat,
+                job.message,
+                job.model,
+                lambda text: setattr(job, "text", text),
+                job.events.append,
+                notes,
             )
             if job.turn.answer.forget:
                 self.start_over(job.user_id)

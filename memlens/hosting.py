@@ -48,7 +48,7 @@ def check_login(secrets: Mapping[str, Any]) -> None:
     """Streamlit takes a login that is half set up for none, and would let everybody in."""
 
     def closed(why: str) -> InputError:
-        return InputError(f"This site is closed, because its login is half set up: {why}. See docs/hosting.md.")
+        return InputError(f"The login is half set up: {why}.")
 
     for name, value in secrets.items():
         keys = {key.lower() for key in value} if isinstance(value, Mapping) else {name.lower()}

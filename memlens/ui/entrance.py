@@ -1,7 +1,6 @@
 """Letting a visitor in: the settings, the server's shared parts, their workspace, and then the page's body."""
 
 import argparse
-import logging
 import threading
 from collections.abc import Callable
 from datetime import timedelta, timezone
@@ -14,7 +13,7 @@ from streamlit.errors import StreamlitSecretNotFoundError
 
 from memlens.flags import add_flags, overrides
 from memlens.hosting import Host, check_login
-from memlens.settings import Settings, load_settings
+from memlens.settings import Settings, load_settings, read_secrets_file
 from memlens.ui import identity, look, sidebar
 from memlens.ui.visit import Reads, Visit
 from memory import InputError, MemLensError
@@ -60,12 +59,15 @@ def still_open() -> bool:
 def _visit() -> Visit | None:
     """This browser tab's visit; None while the browser is still being asked who it is."""
     if not still_open():
-        secrets = _secrets()
-        check_login(secrets)
         parser = add_flags(argparse.ArgumentParser(allow_abbrev=False))
         parser.add_argument("--local", action="store_true")
         args, _ = parser.parse_known_args()
-        settings = load_settings(secrets, **overrides(args))
+        try:
+            secrets = _secrets()
+            check_login(secrets)
+            settings = load_settings(secrets, **overrides(args))
+        except InputError as error:
+            raise InputError(f"This site is closed until its settings are mended. {error}") from None
         key = identity.workspace_key(settings, args.local)
         if key is None:
             return None
@@ -83,13 +85,9 @@ def _secrets() -> dict[str, Any]:
     except (StreamlitSecretNotFoundError, UnicodeError, OSError) as error:
         if getattr(error, "error_id", "") == "no-secrets-found":
             return {}
-        cause = error.__cause__ or error
-        if isinstance(cause, UnicodeError) or "line 1, column 1)" in str(cause):  # the latter is a byte-order mark
-            why = "check its first line, and save it as plain UTF-8, with no byte-order mark"
-        else:
-            why = str(cause.strerror) if isinstance(cause, OSError) else str(cause)
-        logging.getLogger(__name__).error("The secrets cannot be read: %s", error)
-        raise InputError(f"This site is closed, because its secrets.toml cannot be read: {why}.") from None
+    for file in st.get_option("secrets.files"):
+        read_secrets_file(file)  # it says which line is wrong, and quotes none
+    raise InputError("secrets.toml cannot be read: save it as plain UTF-8, with no byte-order mark.")
 
 
 def _mirror(choices: dict[str, str]) -> None:

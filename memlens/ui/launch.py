@@ -20,5 +20,6 @@ def launch(settings: Settings, port: int | None, browser: bool) -> None:
         f"--catalog={settings.catalog}",
         f"--sources={settings.default_sources}",
         *(f"--column={role}={header}" for role, header in settings.columns.items()),
+        *(f"--policy-file={file}" for file in settings.policy_files),
     ]
     cli.main(["run", str(ROOT / "app.py"), *server, "--", *app], standalone_mode=False)

@@ -80,7 +80,8 @@ def saved_cards(saved: Saved, most: int = 200) -> Markup:
 def draw_call(call: Call) -> None:
     outcome = look.card("data", "It failed", call.error) if call.error else look.card("data", "It wrote", call.output)
     usage = "" if call.tokens_in is None else f" The provider counted {call.tokens_in:,} tokens."
-    look.draw(prompt_cards(call.parts), outcome, look.quiet(f"It took {call.seconds:.1f} s.{usage}"))
+    warning = [look.card("data", "The model did not read all of this", call.warning)] if call.warning else []
+    look.draw(*warning, prompt_cards(call.parts), outcome, look.quiet(f"It took {call.seconds:.1f} s.{usage}"))
 
 
 def draw(turn: Turn[Any], discarded: list[tuple[str, str]]) -> None:

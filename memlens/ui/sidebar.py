@@ -1,5 +1,7 @@
 """The sidebar on every page: who is talking, what is answering, and who can see it."""
 
+from typing import Any
+
 import streamlit as st
 
 from memlens.hosting import BROWSER, LOGIN, SHARED
@@ -30,6 +32,18 @@ def draw_user(visit: Visit) -> None:
             look.problem(f"{error} You are still {visit.user_id}.")
         except StorageError:
             pass
+
+
+def kept(visit: Visit, name: str, value: str | bool) -> dict[str, Any]:
+    """Arguments for a widget that shows `value`, and whose choice lasts through a change of page and a reload."""
+
+    def choose() -> None:
+        visit.choices.pop(name, None)
+        if chosen := st.session_state[name]:
+            visit.choices[name] = "on" if chosen is True else chosen
+
+    st.session_state[name] = value
+    return {"key": name, "on_change": choose}
 
 
 def sources(visit: Visit) -> Sources:

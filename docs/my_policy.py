@@ -1,16 +1,20 @@
-"""Exercise: write your own memory policy.
+"""Write your own memory policy.
 
-A policy chooses which messages go back into the prompt. The one below keeps the newest that fit, so it forgets
+A policy chooses what goes back into the prompt. The one below keeps the newest messages that fit, so it forgets
 a rule that the user gave long ago, such as "Always give prices in euros."
 
-Change it so that it:
+In class, change it so that it:
   1. keeps every rule: a message from the user that starts with "Always" or "Never";
   2. spends the tokens that are left on the newest messages, with no gaps;
   3. never passes the budget, even when the rules do not fit;
   4. returns the messages oldest first.
 
-Check it with:  python docs/my_policy.py
-Then use it:    chat.context("Where should I stay?", budget=80, policy=my_policy)
+Check that with:  python my_policy.py
+
+At home, change it in any way that you like. A string in the list is a note of your own, in place of old messages.
+
+Score it with:    memlens score my_policy.py
+See it with:      memlens --policy-file my_policy.py
 """
 
 import sys
@@ -20,7 +24,7 @@ from memory import estimate_tokens
 
 
 def my_policy(messages, tokens):
-    """`messages` is the whole conversation, oldest first. Each has .id, .text and .role ("user" or "assistant")."""
+    """`messages` is the whole conversation, oldest first. Each has .id, .text and .role (user, assistant or tool)."""
     kept = []
     for message in reversed(messages):
         cost = estimate_tokens(message.text)

@@ -17,6 +17,7 @@ FLAGS: dict[str, dict[str, Any]] = {
     "catalog": {"type": Path, "metavar": "FILE", "help": "the shop's products: CSV, TSV or xlsx"},
     "column": {"type": column, "action": "append", "metavar": "ROLE=HEADER", "help": "choose one of its columns"},
     "sources": {"choices": ["live", "sample"], "help": "what the research agent reads"},
+    "policy-file": {"type": Path, "action": "append", "metavar": "FILE", "help": "a my_policy of your own"},
 }
 
 
@@ -29,6 +30,8 @@ def add_flags(parser: argparse.ArgumentParser, *names: str) -> argparse.Argument
 
 def overrides(args: argparse.Namespace) -> dict[str, Any]:
     given = {name: value for name, value in vars(args).items() if name in FLAGS}
+    if "policy_file" in args:
+        given["policy_files"] = tuple(dict.fromkeys(file.absolute() for file in args.policy_file))
     if "column" in given:
         given["columns"] = dict(given.pop("column"))
     return given

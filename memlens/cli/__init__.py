@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 
 from memlens.apps import APPS
@@ -12,6 +13,8 @@ from memlens.cli import files, talking
 from memlens.flags import add_flags, overrides
 from memlens.settings import Settings, load_settings, read_secrets_file
 from memory import MemLensError
+
+SERVICES = ("db", "catalog", "column", "sources")  # the flags of a command that runs the apps
 
 
 def tokens(text: str) -> int:
@@ -24,6 +27,23 @@ def port(text: str) -> int:
     if not text.isdecimal() or not 0 < int(text) < 65536:
         raise argparse.ArgumentTypeError("it must be a number from 1 to 65535")
     return int(text)
+
+
+def seconds(text: str) -> float:
+    if not 0 < float(text) <= 86_400:
+        raise argparse.ArgumentTypeError("it must be a number of seconds, from above 0 to a day")
+    return float(text)
+
+
+def gradebook(text: str) -> str:
+    if text.lower().endswith(".py"):
+        raise argparse.ArgumentTypeError(f"that would overwrite {text}: name the file to write, such as marks.csv")
+    return text
+
+
+def later(module: str, function: str) -> Callable[..., int]:
+    """A command that is imported when it is run, so that the others start no slower for it."""
+    return lambda *arguments: int(getattr(import_module(f"memlens.cli.{module}"), function)(*arguments))
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -41,17 +61,20 @@ def build_parser() -> argparse.ArgumentParser:
         added.set_defaults(run=run)
         return added
 
-    chat = command("chat", talking.chat, "talk to an app in the terminal")
+    chat = command("chat", talking.chat, "talk to an app in the terminal", *SERVICES)
     chat.add_argument("app", choices=APPS)
     chat.add_argument("--user", required=True, metavar="ID")
     chat.add_argument("--new", action="store_true", help="start a new conversation")
 
-    replay = command("replay", talking.replay, "run a scripted conversation: one JSON line in, one out")
+    replay = command("replay", talking.replay, "run a scripted conversation: one JSON line in, one out", *SERVICES)
     replay.add_argument("file", help="a file of JSON lines, or - for standard input")
 
     for talk in (chat, replay):
         talk.add_argument("--budget", type=tokens, metavar="TOKENS", help="the most that memory may put into a prompt")
         talk.add_argument("--policy", choices=["drop", "summarize"], help="what becomes of the oldest messages")
+        talk.add_argument("--recall", action=argparse.BooleanOptionalAction, help="bring back facts and old messages")
+
+    add_homework(commands.add_parser)
 
     catalog = command("catalog", files.show_catalog, "show how a catalogue is understood", "column")
     catalog.add_argument("file", type=Path, nargs="?", help="default: the shop's own catalogue")
@@ -65,8 +88,31 @@ def build_parser() -> argparse.ArgumentParser:
     import_.add_argument("file", type=Path)
     import_.add_argument("--user", metavar="ID", help="whose memory it becomes; default: the users that the file names")
 
-    command("doctor", doctor, "try each service before class")
+    command("doctor", doctor, "try each service before class", *SERVICES)
     return parser
+
+
+def add_homework(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
+    def command(name: str, does: str) -> argparse.ArgumentParser:
+        added = add_parser(name, help=does, description=does)
+        added.set_defaults(run=later("marking", name))
+        return added
+
+    command("new", "write a starter: a small agent, four exercises and a policy").add_argument("folder", type=Path)
+
+    check = command("check", "mark the starter's four exercises. This runs their code with your rights")
+    check.add_argument("folder", type=Path, nargs="?", default=Path(), help="a starter, or a folder of them")
+
+    score = command("score", "score memories on long conversations. This runs their code with your rights")
+    score.add_argument("paths", type=Path, nargs="+", metavar="FILE_OR_FOLDER")
+    score.add_argument("--conversations", type=Path, metavar="FILE_OR_FOLDER", help="your own, in place of the sample")
+    score.add_argument("--budget", type=tokens, action="append", metavar="TOKENS", help="repeat it for several")
+    score.add_argument("--misses", action="store_true", help="list every submission's misses, as for a single one")
+    score.add_argument("--json", action="store_true", help="one JSON line a submission")
+
+    for marks in (check, score):
+        marks.add_argument("--csv", type=gradebook, nargs="?", const="-", metavar="FILE", help="write a gradebook")
+        marks.add_argument("--seconds", type=seconds, help="the time limit for each file; default: 15")
 
 
 def serve(args: argparse.Namespace, settings: Settings) -> int:

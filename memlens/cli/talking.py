@@ -5,14 +5,19 @@ import re
 import sys
 from argparse import Namespace
 from contextlib import nullcontext
+from dataclasses import asdict
 from pathlib import Path
+from textwrap import shorten
 
 from pydantic import BaseModel, ValidationError
 
 from memlens.apps import make_app, make_model, open_store
+from memlens.cli.printing import show, show_table
 from memlens.settings import Settings
 from memlens.turn import Answer, App, Turn, check_message, explain, take_turn
-from memory import InputError, Store
+from memory import Conversation, InputError, Store
+
+OPTIONS = ("budget", "policy", "recall")  # the flags that are saved with a conversation
 
 
 class Line(BaseModel, strict=True):
@@ -40,7 +45,7 @@ class Runner:
 
     def __init__(self, args: Namespace, settings: Settings, store: Store) -> None:
         self.settings, self.store = settings, store
-        self.options = {name: getattr(args, name) for name in ("budget", "policy") if getattr(args, name) is not None}
+        self.options = {name: getattr(args, name) for name in OPTIONS if getattr(args, name) is not None}
         self.apps: dict[str, App[Answer]] = {}
 
     def app(self, name: str) -> App[Answer]:
@@ -57,6 +62,10 @@ class Runner:
         return take_turn(app, conversation, line.message, make_model(self.settings))
 
 
+def fields_of(turn: Turn[Answer]) -> dict[str, object]:
+    return turn.fields() | {"receipt": [asdict(line) for line in turn.context.receipt]}
+
+
 def replay(args: Namespace, settings: Settings) -> int:
     failed = False
     script = nullcontext(sys.stdin.buffer) if args.file == "-" else Path(args.file).open("rb")  # noqa: SIM115
@@ -64,16 +73,11 @@ def replay(args: Namespace, settings: Settings) -> int:
         runner = Runner(args, settings, store)
         for raw in filter(bytes.strip, lines):
             try:
-                result = runner.run(read_line(raw)).fields()
+                result = fields_of(runner.run(read_line(raw)))
             except Exception as error:
                 result, failed = {"error": explain(error)}, True
             print(json.dumps(result), flush=True)
     return int(failed)
-
-
-def show(text: str) -> None:
-    """Print text as text: a control character from a page or a model must not steer the terminal."""
-    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text), flush=True)
 
 
 def show_turn(turn: Turn[Answer]) -> None:
@@ -88,28 +92,102 @@ def show_turn(turn: Turn[Answer]) -> None:
     show(turn.reply + "\n")
 
 
+class Terminal:
+    """One user talking to one app. Each `do_` method is a slash command, and its docstring is its help."""
+
+    def __init__(self, runner: Runner, app: str, user: str, new: bool) -> None:
+        self.runner, self.app, self.user, self.new = runner, app, runner.store.user(user), new
+        self.last: Turn[Answer] | None = None
+
+    def take(self, typed: str) -> None:
+        command = re.fullmatch(r"/([a-z]+)(?:\s+(.*))?", typed.strip(), re.I)  # so "/etc/hosts is gone" is a message
+        if not command:
+            self.last = self.runner.run(Line(app=self.app, user=self.user.id, message=typed, new=self.new))
+            self.new = False
+            show_turn(self.last)
+        elif do := getattr(self, f"do_{command[1].lower()}", None):
+            do(command[2] or "")
+        else:
+            raise InputError(f"There is no command /{command[1]}: /help lists them.")
+
+    def conversation(self) -> Conversation:
+        chat = self.user.new_conversation(self.app) if self.new else self.user.conversation(self.app)
+        self.new = False
+        return chat
+
+    def show_latest(self) -> None:
+        for saved in () if self.new else self.user.conversation(self.app).window(exchanges=3):
+            show(f"> {saved.text}" if saved.role == "user" else saved.text + "\n")
+
+    def do_receipt(self, rest: str) -> None:
+        """/receipt          what went into the last prompt, what was left out, and why"""
+        if not self.last:
+            raise InputError("There is no receipt yet: send a message first.")
+        context = self.last.context
+        rows = [
+            ["in" if line.included else "out", line.kind, line.reason, shorten(line.text, 60), line.tokens]
+            for line in context.receipt
+        ]
+        if rows:
+            show_table([["", "kind", "why", "text", "tokens"], *rows], texts=4)
+        show(f"Memory put back {context.tokens:,} of its {context.budget:,} tokens.\n")
+
+    def do_facts(self, rest: str) -> None:
+        """/facts            what is remembered about you, in every conversation"""
+        lines = [f"{fact.at.date()}  {fact.text}" for fact in self.user.facts()]
+        show("\n".join(lines or ["No facts are saved for this user."]) + "\n")
+
+    def do_recall(self, rest: str) -> None:
+        """/recall on|off    whether facts and old messages are brought back"""
+        if rest.lower() not in ("on", "off"):
+            raise InputError("Type /recall on, or /recall off.")
+        self.runner.options["recall"] = rest.lower() == "on"
+        show(f"Recall is {rest.lower()} from the next message.\n")
+
+    def do_checkpoint(self, name: str) -> None:
+        """/checkpoint NAME  name this moment, to come back to"""
+        if not name:
+            raise InputError("Give it a name, as in /checkpoint before lunch.")
+        show(f"Saved. /resume {self.conversation().checkpoint(name).name} comes back here.\n")
+
+    def do_resume(self, name: str) -> None:
+        """/resume NAME      go on from a checkpoint; what was said since stays on its own branch"""
+        names = [point.name for point in self.user.checkpoints() if point.app == self.app]
+        if name.casefold() not in map(str.casefold, names):
+            known = f"Choose one of: {', '.join(names)}." if names else "Save one with /checkpoint NAME."
+            raise InputError(f"This app has no checkpoint named {name!r}. {known}" if name else known)
+        self.user.resume(name)
+        self.new, self.last = False, None
+        show(f"Resumed from {name}.\n")
+        self.show_latest()
+
+    def do_new(self, rest: str) -> None:
+        """/new              start a new conversation; facts carry over"""
+        self.new, self.last = True, None
+
+    def do_help(self, rest: str) -> None:
+        """/help             this list"""
+        show("\n".join(do.__doc__ or "" for name, do in vars(Terminal).items() if name.startswith("do_")) + "\n")
+
+    def do_quit(self, rest: str) -> None:
+        """/quit             leave"""
+        raise EOFError
+
+
 def chat(args: Namespace, settings: Settings) -> int:
     with open_store(settings) as store:
-        runner, user, new = Runner(args, settings, store), store.user(args.user), args.new
-        runner.app(args.app)  # a bad catalogue is reported before anything is typed
+        terminal = Terminal(Runner(args, settings, store), args.app, args.user, args.new)
+        terminal.runner.app(args.app)  # a bad catalogue is reported before anything is typed
         engine = settings.openai_model if settings.openai_api_key else "built-in"
         sources = f", sources: {settings.default_sources}" if args.app == "research" else ""
-        show(f"{args.app} as {user.id} (engine: {engine}{sources}). /new starts a new conversation, /quit leaves.\n")
-        for saved in () if new else user.conversation(args.app).window(exchanges=3):
-            show(f"> {saved.text}" if saved.role == "user" else saved.text + "\n")
+        show(f"{args.app} as {terminal.user.id} (engine: {engine}{sources}). /help lists commands, /quit leaves.\n")
+        terminal.show_latest()
         while True:
             try:
-                message = input("> ")
-                if message.strip() == "/quit":
-                    return 0
-                if message.strip() == "/new":
-                    new = True
-                    continue
-                show_turn(runner.run(Line(app=args.app, user=args.user, message=message, new=new)))
-                new = False
+                terminal.take(input("> "))
             except EOFError:
                 return 0
             except BrokenPipeError:
                 raise
             except Exception as error:
-                print(explain(error), file=sys.stderr)
+                show(explain(error), sys.stderr)

@@ -9,12 +9,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from memlens.assistant.app import Assistant
+from memlens.lab.submission import bare_environment
 from memlens.turn import take_turn
 from memory import Conversation, MemLensError, Part, Store
 
 SECONDS = 60  # for one process
 WAIT_SECONDS = 120  # for a place: a whole class clicks at once
-INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")  # what Python needs to start, and so no key
 
 _places = threading.BoundedSemaphore(2)  # for the whole server, whose memory would not hold sixty interpreters
 
@@ -34,10 +34,7 @@ def next_turn(chat: Conversation, message: str) -> NextTurn:
 
 
 def resume_elsewhere(file: Path, user: str, checkpoint: str, message: str) -> NextTurn:
-    environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
-    # A checkout may not be installed, so the new process is told where this one found its code.
-    folders = [Path(__file__).parents[2], *map(Path, sys.path)]
-    environment["PYTHONPATH"] = os.pathsep.join(str(folder.absolute()) for folder in folders)
+    environment = bare_environment()
     command = [sys.executable, "-m", __name__, str(file), user, checkpoint, message]
     if not _places.acquire(timeout=WAIT_SECONDS):
         raise MemLensError("Too many people are starting a process just now: run this step again in a minute.")

@@ -1,0 +1,1 @@
+"""The lab: a memory is run over long conversations, and scored on what it still has in the prompt."""

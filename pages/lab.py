@@ -1,0 +1,3 @@
+from memlens.ui import shell
+
+shell.page("lab", title="Lab")

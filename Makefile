@@ -28,6 +28,6 @@ $(BIN)/uv:
 EXTRAS_fit = [fit]
 EXTRAS_test = [test]
 EXTRAS_lint = [test,lint]
-$(VENV)/.for-%: $(BIN)/uv pyproject.toml requirements.txt
+$(VENV)/.for-%: $(BIN)/uv pyproject.toml requirements.txt memory/requirements.txt
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.$(EXTRAS_$*)'
 	@touch $@

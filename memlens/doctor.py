@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -50,6 +51,8 @@ def _embedder(settings: Settings) -> str:
         return "It is switched off, so recall goes by words alone."
     embedder = MiniLM(None if settings.embedder == "hub" else Path(settings.embedder))
     if not ready(embedder, wait=True):
+        if find_spec("onnxruntime") is None:  # no setting can mend that, and everything works without it
+            return f"Recall goes by words alone. {embedder.problem}"
         raise MemLensError(embedder.problem)
     embedder(["Is it working?"])
     return "It is loaded, so recall goes by words and meaning."

@@ -7,6 +7,8 @@ import os
 import threading
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,10 +22,15 @@ Embedder = Callable[[Sequence[str]], "NDArray[np.float32]"]
 """texts -> one row of unit length for each."""
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # saved vectors and fitted weights hold for these files only
 TOKENIZER, WEIGHTS = "tokenizer.json", "onnx/model_quantized.onnx"
 DIMENSIONS = 384
 MAX_TOKENS = 256  # as it was trained; the rest of a longer text is found by its words
 RETRY_SECONDS = 300
+NO_RUNTIME = (
+    "MiniLM needs the package onnxruntime, which is not installed: it has no build for some Macs and the newest "
+    "Python. Install MemLens under Python 3.13 to get it."
+)
 RECENT = 64  # texts whose vectors are kept, so that the reading, recall and the index embed a message once
 
 
@@ -149,6 +156,8 @@ class _Model:
 
     def _try_to_load(self) -> None:
         try:
+            if find_spec("onnxruntime") is None:
+                raise MemLensError(NO_RUNTIME)
             files = _in_folder(self.folder) if self.folder else self._from_hub()
             # A background thread that is inside onnxruntime when Python exits aborts the process.
             atexit.register(self._running.acquire)
@@ -157,6 +166,8 @@ class _Model:
             self.problem = ""
         except MemLensError as error:
             self.problem = str(error)
+        except ImportError as error:  # such as a missing Visual C++ runtime on Windows
+            self.problem = f"MiniLM cannot run on this machine: {error}."
         except Exception as error:  # onnxruntime and tokenizers raise plain Exceptions
             place = self.folder or "the Hugging Face cache"
             self.problem = f"The MiniLM files in {place} could not be loaded ({type(error).__name__})."
@@ -166,11 +177,16 @@ class _Model:
     def _load(self, tokenizer_file: Path, weights_file: Path) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read once, on import
         import onnxruntime
-        from tokenizers import Tokenizer, Truncation
+        import tokenizers
 
-        tokenizer = Tokenizer.from_file(tokenizer_file)
-        tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
-        self.tokenizer = tokenizer.compile()
+        tokenizer: Any = tokenizers.Tokenizer.from_file(str(tokenizer_file))
+        if hasattr(tokenizer, "compile"):
+            tokenizer.padding, tokenizer.truncation = None, tokenizers.Truncation(MAX_TOKENS)
+            tokenizer = tokenizer.compile()
+        else:  # before 1.0, which is what transformers and litellm install
+            tokenizer.no_padding()
+            tokenizer.enable_truncation(MAX_TOKENS)
+        self.tokenizer = tokenizer
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a sentence is too small to share out, and idle workers spin
         self.session = onnxruntime.InferenceSession(str(weights_file), options, ["CPUExecutionProvider"])
@@ -179,13 +195,14 @@ class _Model:
         os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
         import huggingface_hub as hub
 
-        tokenizer, weights = (hub.try_to_load_from_cache(REPOSITORY, name) for name in (TOKENIZER, WEIGHTS))
+        cached = partial(hub.try_to_load_from_cache, REPOSITORY, revision=REVISION)
+        tokenizer, weights = cached(TOKENIZER), cached(WEIGHTS)
         if not (isinstance(tokenizer, str) and isinstance(weights, str)):
             try:
                 # A download retries for half a minute. One quick question tells whether there is a network at all.
-                hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, WEIGHTS), timeout=5)
-                tokenizer = hub.hf_hub_download(REPOSITORY, TOKENIZER)
-                weights = hub.hf_hub_download(REPOSITORY, WEIGHTS, tqdm_class=self._progress_bar())
+                hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, WEIGHTS, revision=REVISION), timeout=5)
+                tokenizer = hub.hf_hub_download(REPOSITORY, TOKENIZER, revision=REVISION)
+                weights = hub.hf_hub_download(REPOSITORY, WEIGHTS, revision=REVISION, tqdm_class=self._progress_bar())
             except Exception as error:
                 cause = type(error).__name__
                 raise MemLensError(f"MiniLM could not be downloaded from Hugging Face ({cause}).") from error

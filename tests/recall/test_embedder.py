@@ -11,7 +11,8 @@ from huggingface_hub import try_to_load_from_cache
 
 import memory
 from memory import MemLensError
-from memory.language.embedder import REPOSITORY, TOKENIZER, WEIGHTS, MiniLM, ready
+from memory.language.embedder import REPOSITORY, REVISION, TOKENIZER, WEIGHTS, MiniLM, ready
+from tests.support.loopback import Loopback
 from tests.support.stores import open_store
 
 ASK = """
@@ -43,7 +44,7 @@ def test_the_model_is_loaded_once_for_the_process(minilm):
 
 def test_a_folder_gives_the_same_vectors(minilm, tmp_path):
     for name in (TOKENIZER, WEIGHTS):
-        shutil.copy(try_to_load_from_cache(REPOSITORY, name), tmp_path)
+        shutil.copy(try_to_load_from_cache(REPOSITORY, name, revision=REVISION), tmp_path)
     assert np.array_equal(MiniLM(tmp_path)(["a dog"]), minilm(["a dog"]))
 
 
@@ -67,6 +68,25 @@ def test_with_no_network_recall_goes_by_words_and_says_so(tmp_path):
     said = run(ASK.format(wait=True), HF_ENDPOINT="http://127.0.0.1:1", HF_HUB_CACHE=str(tmp_path))
     assert said.startswith("I keep bees False MiniLM could not be downloaded")
     assert said.endswith("Recall went by words alone.")
+
+
+def test_only_the_pinned_revision_is_asked_for(tmp_path):
+    class Hub(Loopback):
+        def answer(self, visit):
+            visit.send("", 404)
+
+    with Hub() as hub:
+        run(ASK.format(wait=True), HF_ENDPOINT=hub.address, HF_HUB_CACHE=str(tmp_path))
+    assert {visit.route for visit in hub.visits if REPOSITORY in visit.route} == {
+        f"/{REPOSITORY}/resolve/{REVISION}/{WEIGHTS}"
+    }
+
+
+def test_without_onnxruntime_recall_goes_by_words_and_nothing_is_downloaded(tmp_path):
+    code = "import sys; sys.modules['onnxruntime'] = None" + ASK.format(wait=True)
+    said = run(code + "print('huggingface_hub' in sys.modules)")
+    assert said.startswith("I keep bees False MiniLM needs the package onnxruntime")
+    assert said.endswith("Recall went by words alone.\nFalse")
 
 
 def test_without_waiting_a_silent_hub_holds_nothing_up(tmp_path):

@@ -18,7 +18,7 @@ class Visit(BaseHTTPRequestHandler):
         with suppress(OSError):  # the client may have given up
             self.server.owner.answer(self)
 
-    do_POST = do_GET
+    do_POST = do_HEAD = do_GET
 
     def log_message(self, *args):
         pass

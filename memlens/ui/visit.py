@@ -56,6 +56,7 @@ class Visit:
     revisions: dict[str, int] = field(default_factory=dict)  # of each user's rows, when those turns were taken
     jobs: list[Job] = field(default_factory=list)  # waiting, running or failed
     chats: dict[tuple[str, str], Conversation] = field(default_factory=dict)  # the open one, by user and app
+    last_opened: int | None = None  # the conversation that a chat page last showed, or that was resumed
     reads: Reads = field(default_factory=Reads)
     own_model: OwnModel | None = None
     own_shop: "Shop | None" = None
@@ -108,7 +109,7 @@ class Visit:
 
     def open(self, chat: Conversation, earlier: bool = False) -> None:
         """A reload finds the latest conversation by itself; an `earlier` one needs its place in the address."""
-        self.chats[self.user_id, chat.app] = chat
+        self.chats[self.user_id, chat.app], self.last_opened = chat, chat.id
         self.choices.pop(chat.app, None)
         if earlier:
             self.choices[chat.app] = str(chat.id)
@@ -125,6 +126,7 @@ class Visit:
             self.check_revision(self.user_id, transcript.revision)
             self.reads.transcript = transcript
         transcript.trim(shown)
+        self.last_opened = chat.id
         return transcript
 
     # Copies of saved text

@@ -3,13 +3,14 @@
 import streamlit as st
 
 from memlens.ui import look
-from memlens.ui.inspector import budget, checkpoints, facts, recall, rows, transfer
+from memlens.ui.inspector import budget, checkpoints, facts, recall, rows, transfer, why
 from memlens.ui.visit import Visit
 
 VIEWS = {
     "Rows": rows.draw,
     "Facts": facts.draw,
     "Recall": recall.draw,
+    "Why did it forget?": why.draw,
     "Budget": budget.draw,
     "Checkpoints": checkpoints.draw,
     "Export, import, erase": transfer.draw,

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from memlens.turn import MAX_MESSAGE, load_context
+from memlens.turn import MAX_MESSAGE
 from memlens.ui import charts, look, receipt
 from memlens.ui.controls import BUDGETS
-from memlens.ui.inspector.picking import pick_conversation
+from memlens.ui.inspector.picking import next_context, pick_conversation, say_if_foreign
 from memlens.ui.visit import Visit
 from memory import estimate_tokens, tokens_by_turn
 
@@ -17,7 +17,7 @@ LONGEST = 2000  # exchanges in the chart
 def draw(visit: Visit) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
-        chat = pick_conversation(visit.user, "budget")
+        chat = pick_conversation(visit, "budget")
     if chat is None:
         return
     options, app = chat.options, visit.app(chat.app)
@@ -28,8 +28,9 @@ def draw(visit: Visit) -> None:
     )
     policy = choice.segmented_control("Policy", ["summarize", "drop"], default=options.policy, required=True)
 
-    context = load_context(app, chat, message, budget=budget, policy=policy)
+    context = next_context(visit, chat, message, budget=budget, policy=policy)
     look.draw(receipt.budget_bar(context))
+    say_if_foreign(chat)
     prompt, chart = st.columns(2, gap="medium")
     with prompt:
         st.subheader("What the next prompt would hold", anchor=False)

@@ -15,7 +15,7 @@ from memory import Checkpoint, ConversationInfo, Difference
 def draw(visit: Visit) -> None:
     user = visit.user
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chat = pick_conversation(user, "checkpoint")
+        chat = pick_conversation(visit, "checkpoint")
         if chat is None:
             return
         name = st.text_input("Name this moment", placeholder="before the move", max_chars=64)

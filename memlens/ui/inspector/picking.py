@@ -1,10 +1,14 @@
 """Choosing one of a user's conversations, which several views need."""
 
+from typing import Any
+
 import streamlit as st
 
+from memlens.turn import load_context
 from memlens.ui import look
 from memlens.ui.controls import LISTED, describe
-from memory import Conversation, ConversationInfo, User
+from memlens.ui.visit import Visit
+from memory import Context, Conversation, ConversationInfo, User
 from memory.language import counted
 
 
@@ -24,9 +28,27 @@ def nothing_yet(user: User) -> None:
     )
 
 
-def pick_conversation(user: User, key: str) -> Conversation | None:
+def pick_conversation(visit: Visit, key: str) -> Conversation | None:
+    """It starts on the conversation that was last opened or used, and moves when that does."""
+    user = visit.user
     titles = {info.id: titled(info) for info in used(user)}
     if not titles:
         nothing_yet(user)
         return None
-    return user.open(st.selectbox("Conversation", list(titles), format_func=titles.__getitem__, key=f"{key}-{user.id}"))
+    ids = sorted(titles, key=lambda id_: id_ != visit.last_opened)
+    return user.open(st.selectbox("Conversation", ids, format_func=titles.__getitem__, key=f"{key}-{user.id}-{ids[0]}"))
+
+
+def next_context(visit: Visit, chat: Conversation, message: str, **options: Any) -> Context:
+    """A trial of the next prompt, made as the conversation's app would make it."""
+    if chat.app not in look.APP_TITLES:
+        return chat.context(message, **options)
+    return load_context(visit.app(chat.app), chat, message, **options)
+
+
+def say_if_foreign(chat: Conversation) -> None:
+    if chat.app not in look.APP_TITLES:
+        st.caption(
+            f"A trial with the conversation's saved options: the code of {look.plain(chat.app)} may ask for others. "
+            "**Receipts** shows what it really sent."
+        )

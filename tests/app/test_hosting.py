@@ -1,13 +1,14 @@
 """What keeps the visitors of a public site apart, and within the operator's means."""
 
 import tempfile
+import tomllib
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memlens.apps import make_assistant
-from memlens.hosting import SHARED, Host, RateLimit, browser_workspace, login_workspace
+from memlens.hosting import SHARED, Host, RateLimit, browser_workspace, check_login, login_workspace
 from memlens.settings import load_settings
 from memlens.ui.jobs import Job
 from memlens.ui.visit import OwnModel, Visit
@@ -36,7 +37,48 @@ def test_nothing_but_a_real_token_names_a_workspace(token):
 
 
 def test_a_login_is_its_issuer_and_its_subject_together():
-    assert len({login_workspace("a", "bc"), login_workspace("ab", "c"), login_workspace("b", "bc")}) == 3
+    assert len({login_workspace(*login) for login in [("a", "bc"), ("ab", "c"), ("b", "bc"), ("b", "BC")]}) == 4
+
+
+def test_a_login_keeps_the_workspace_that_release_1_0_gave_it():
+    assert login_workspace("https://issuer.example", "Pat") == (
+        "login:b54150bb789a9e36d2efdb7d97a15ad2c83899c4775d9a00b6c7410f43ad2f71"
+    )
+
+
+SITE = 'redirect_uri = "http://127.0.0.1/oauth2callback"\ncookie_secret = "s"\n'
+PROVIDER = 'client_id = "i"\nclient_secret = "s"\nserver_metadata_url = "http://127.0.0.1/metadata"\n'
+
+
+@pytest.mark.parametrize(
+    ("secrets", "why"),
+    [
+        ("[auth]", "no redirect_uri and no cookie_secret"),
+        (f"[auth]\n{SITE}", "no client_id"),
+        (f"[auth]\n{SITE}{PROVIDER}".replace('"i"', '"..."'), "no client_id"),
+        (f"[auth]\n{SITE}{PROVIDER}".replace('"s"', '""'), "no cookie_secret"),
+        (f"[auth]\n{SITE}[auth.google]\nclient_id = 'i'", "auth.google. has no client_secret"),
+        (f"[auth.google]\n{PROVIDER}", "no redirect_uri"),
+        (f"[Auth]\n{SITE}{PROVIDER}", "'Auth'"),
+        (f"[login]\n{SITE}{PROVIDER}", "'login'"),
+        (f"{SITE}{PROVIDER}", "'redirect_uri'"),
+        ("auth = true", "heading"),
+    ],
+)
+def test_half_a_login_closes_the_site(secrets, why):
+    with pytest.raises(InputError, match=why):
+        check_login(tomllib.loads(secrets))
+
+
+def test_a_whole_login_or_none_opens_it():
+    whole = f"[auth]\n{SITE}{PROVIDER}"
+    for secrets in (
+        "",
+        whole,
+        whole + "client_kwargs = {prompt = 'login'}",
+        f"[auth]\n{SITE}[auth.google]\n{PROVIDER}",
+    ):
+        assert check_login(tomllib.loads(secrets)) is None
 
 
 ACTIONS = st.sampled_from(["tell", "ask", "list", "checkpoint", "resume", "forget", "erase"])

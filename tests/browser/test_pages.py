@@ -1,6 +1,7 @@
 """Home, the shop's own controls, Memory and Lesson."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -107,6 +108,23 @@ def test_recall_and_budget_are_trials_that_save_nothing(server, page):
     assert after["conversations"] == before["conversations"]
 
 
+def test_why_did_it_forget_names_a_setting_that_works(server, page):
+    with Store(server.db, embedder=None) as store:
+        chat = store.user("asker").conversation("assistant")
+        chat.configure(exchanges=2, policy="drop", recall=False)
+        for message in ("was the zeppelin late?", "and then?", "go on", "really?", "what next?"):
+            chat.append(message, "So it was.")
+        visit(page, f"{server.url}/memory?user=asker")
+        open_view(page, "Why did it forget?")
+        fill(page, "A word that it should know", "Zeppelin")
+        expect(page.locator(".ml-verdict")).to_contain_text("is not in the next prompt")
+        expect(page.locator(".ml-card", has_text="was the zeppelin late?")).to_contain_text("outside the window")
+        expect(page.get_by_text("Widen the window to 5 exchanges")).to_be_visible()
+        click(page, "Apply")
+        expect(page.locator(".ml-verdict")).to_contain_text("is in the next prompt, in the window")
+        assert chat.options.exchanges == 5
+
+
 def test_resuming_a_checkpoint_forks_and_the_timeline_shows_it(server, page):
     with Store(server.db, embedder=None) as store:
         chat = store.user("forker").conversation("assistant")
@@ -122,6 +140,7 @@ def test_resuming_a_checkpoint_forks_and_the_timeline_shows_it(server, page):
     expect(say(page, "where do I live?").get_by_test_id("stText")).to_contain_text("Lyon")
     visit(page, f"{server.url}/memory?user=forker&view=Checkpoints")
     expect(page.locator(".ml-lane .ml-lane")).to_have_count(1)
+    expect(page.get_by_role("combobox", name="Conversation")).to_have_value(re.compile("fork"))
 
 
 def test_a_user_is_exported_erased_and_imported(server, page):

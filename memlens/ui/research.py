@@ -78,7 +78,7 @@ class ResearchPage(ChatPage[ResearchAnswer]):
     unsaved = "Their traces are gone: tool calls and results are never saved, as they would fill every later prompt."
 
     def app(self) -> Callable[[], App[ResearchAnswer]]:
-        return partial(self.visit.host.research, sidebar.sources(self.visit), st.session_state.get("keep", False))
+        return partial(self.visit.host.research, sidebar.sources(self.visit), "keep" in self.visit.choices)
 
     def streams(self) -> bool:
         return super().streams() or sidebar.sources(self.visit) == "live"
@@ -87,18 +87,15 @@ class ResearchPage(ChatPage[ResearchAnswer]):
         st.segmented_control(
             "Sources",
             ["sample", "live"],
-            default=self.visit.host.settings.default_sources,
             required=True,
-            key="sources",
-            persist_state="session",
             width="stretch",
             help="Sample: a few documents and readings that come with MemLens. Live: your questions go to the web.",
+            **sidebar.kept(self.visit, "sources", sidebar.sources(self.visit)),
         )
         st.toggle(
             "Keep sources",
-            key="keep",
-            persist_state="session",
             help="Save the links inside the reply, so that a later question about them needs no new search.",
+            **sidebar.kept(self.visit, "keep", "keep" in self.visit.choices),
         )
 
     def draw_events(self, events: Sequence[object]) -> None:

@@ -47,7 +47,7 @@ def kept(visit: Visit, name: str, value: str | bool) -> dict[str, Any]:
 
 
 def sources(visit: Visit) -> Sources:
-    chosen = st.session_state.get("sources") or visit.choices.get("sources") or visit.host.settings.default_sources
+    chosen = visit.choices.get("sources") or visit.host.settings.default_sources
     return "live" if chosen == "live" else "sample"
 
 

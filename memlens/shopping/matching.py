@@ -19,6 +19,8 @@ def passing(vocabulary: Vocabulary, condition: Condition) -> Mask:
     if condition.words:
         found = any_of([_holding(vocabulary, key, word) for word in condition.words])
         found = found if condition.op == "in" else ~found
+        if condition.op == "not in" and key in vocabulary.catalog.fields and vocabulary.catalog.fields[key].option:
+            found |= vocabulary.catalog.has_other(key, condition.words)
     elif condition.op in ("about", "not about"):
         numbers, width = vocabulary.catalog.numbers(key), 0.1 if condition.number % 1 else 1
         found = (numbers >= condition.number) & (numbers < round(condition.number + width, 6))
@@ -51,6 +53,7 @@ class Matching:
 
     def __init__(self, vocabulary: Vocabulary, chosen: Filter):
         self.vocabulary = vocabulary
+        self.catalog = vocabulary.catalog
         self.filter = chosen
         self.masks = {condition: passing(vocabulary, condition) for condition in chosen.conditions}
         self.mask = self._without(None)
@@ -66,17 +69,17 @@ class Matching:
         counts, together = [], self.vocabulary.everything
         for condition, mask in self.masks.items():
             together = together & mask
-            counts.append((condition, int(np.count_nonzero(mask)), int(np.count_nonzero(together))))
+            counts.append((condition, self.catalog.count(mask), self.catalog.count(together)))
         return counts
 
     def unknown(self) -> dict[str, int]:
         """For each number column, how many products are left out only because they do not state it."""
         counts = {}
         for key in dict.fromkeys(c.field for c in self.masks if not c.words):
-            left_out = np.isnan(self.vocabulary.catalog.numbers(key)) & ~self.mask
+            left_out = np.isnan(self.catalog.numbers(key)) & ~self.mask
             for condition, mask in self.masks.items():
                 left_out = left_out if condition.field == key else left_out & mask
-            counts[key] = int(np.count_nonzero(left_out))
+            counts[key] = self.catalog.count(left_out | self.mask) - self.catalog.count(self.mask)
         return {key: count for key, count in counts.items() if count}
 
     def loosenings(self) -> list[Loosening]:
@@ -92,12 +95,12 @@ class Matching:
         distance = np.zeros(len(rows))
         for condition, mask in self.masks.items():
             distance += np.where(mask[rows], 0, 1 + self._gap(condition, rows))
-        return np.concatenate([rows[np.argsort(distance, kind="stable")], ranked[~inside]])
+        return self.catalog.once(np.concatenate([rows[np.argsort(distance, kind="stable")], ranked[~inside]]))
 
     def _gap(self, condition: Condition, rows: Rows) -> NDArray[np.float64] | float:
         """How far each product is from a bound, from 0 to 1. A missing word or number is as far as can be."""
         if condition.words:
             return 1
-        numbers = self.vocabulary.catalog.numbers(condition.field)[rows]
+        numbers = self.catalog.numbers(condition.field)[rows]
         gap = np.abs(numbers - condition.number) / (np.abs(numbers) + abs(condition.number) + 1e-9)
         return np.nan_to_num(gap, nan=1)

@@ -1,4 +1,4 @@
-"""The order of the matches: the shopper's own order, then their soft needs, then the rating, then the price."""
+"""The order of the matches: the shopper's own order, then their soft needs, then stock, rating and price."""
 
 import re
 import threading
@@ -55,13 +55,17 @@ class Ranker:
         if sort:
             usual = self.ordered(())
             return usual[np.argsort(self._key(sort[0])[usual], kind="stable")]
-        return np.lexsort([np.arange(len(self.catalog)), *map(self._key, reversed(self.usual))])
+        return np.lexsort(
+            [np.arange(len(self.catalog.table)), *map(self._key, reversed(self.usual)), self.catalog.sold_out]
+        )
 
     def rank(self, mask: Mask, chosen: Filter) -> Rows:
+        """Each product once, as the variant that comes first."""
         everything = self.ordered(chosen.sort if len(chosen.sort) == 1 else ())
         rows = everything[mask[everything]]
         if len(chosen.sort) > 1:  # "cheap and light": each counts alike, over the range that the matches span
-            return rows[np.argsort(sum(_scaled(self._key(order)[rows]) for order in chosen.sort), kind="stable")]
+            rows = rows[np.argsort(sum(_scaled(self._key(order)[rows]) for order in chosen.sort), kind="stable")]
+        rows = self.catalog.once(rows)
         if chosen.sort or not chosen.needs or len(rows) < 2:
             return rows
         score = np.zeros(len(rows), np.float32)

@@ -10,7 +10,7 @@ from memlens.shopping.catalog import Catalog
 from memlens.turn import Answer
 
 Rows = NDArray[np.intp]  # positions in the catalogue's table
-Mask = NDArray[np.bool_]  # one truth value a product
+Mask = NDArray[np.bool_]  # one truth value a row
 Source = Literal["message", "conversation", "fact"]
 Op = Literal["<", "<=", ">", ">=", "=", "about", "not about", "in", "not in"]
 

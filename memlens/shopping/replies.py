@@ -10,12 +10,13 @@ from memlens.shopping.language.tokens import Token, singular
 from memlens.shopping.matching import Loosening, Matching
 from memlens.shopping.phrasing import Phrasing, capital, plural
 from memlens.shopping.ranking import Ranker
-from memlens.shopping.records import CATEGORY, TEXT, Condition, Filter, Order, Rows
+from memlens.shopping.records import CATEGORY, TEXT, Condition, Filter, Mask, Order
 from memlens.shopping.search import Search
 from memory.language import clipped, listing
 
 MOST_LISTED = 12  # kinds or values in one sentence
 MOST_SPECS = 6
+MOST_VARIANTS = 6
 LONGEST_DESCRIPTION = 300
 
 
@@ -43,8 +44,11 @@ class Replies:
 
     def line(self, row: int, keys: Sequence[str] = (), more: Sequence[str] = ()) -> str:
         """A product with its price, its rating, these columns and any further reasons."""
-        wanted = dict.fromkeys(key for key in ("price", "rating", *keys) if key in self.catalog.fields)
+        wanted = dict.fromkeys(
+            key for key in ("price", *self.catalog.telling(row), "rating", *keys) if key in self.catalog.fields
+        )
         facts = [fact for fact in (*(self.value(row, key) for key in wanted), *more) if fact]
+        facts += ["out of stock"] * bool(self.catalog.sold_out[row])
         return f"{self.name(row)}: {', '.join(facts)}" if facts else self.name(row)
 
     def specs(self, rows: Sequence[int]) -> list[str]:
@@ -93,14 +97,13 @@ class Replies:
         return f"Nothing fits. {advice}".strip() + f"\nThe nearest is {line}."
 
     def _loosened(self, loosening: Loosening) -> str:
-        condition, count = loosening.condition, len(loosening.rows)
+        condition, count = loosening.condition, len(self.catalog.once(loosening.rows))
         text = f"“{self.phrasing.labelled(condition)}”"
         numbers = np.empty(0) if condition.words else self.catalog.numbers(condition.field)[loosening.rows]
-        numbers = numbers[~np.isnan(numbers)]
-        if not len(numbers) or condition.op[0] not in "<>":
+        if np.isnan(numbers).all() or condition.op[0] not in "<>":
             return f"Dropping {text} would give {count:,} match{'es' * (count > 1)}."
-        edge = numbers.min() if condition.op[0] == "<" else numbers.max()
-        count = int((numbers == edge).sum())
+        edge = np.nanmin(numbers) if condition.op[0] == "<" else np.nanmax(numbers)
+        count = len(self.catalog.once(loosening.rows[numbers == edge]))
         eased = self.phrasing.condition(
             Condition(condition.field, "<=" if condition.op[0] == "<" else ">=", float(edge))
         )
@@ -127,11 +130,11 @@ class Replies:
         standing = f"Your request stands: {self.phrasing.sentence(search)}." if search.wants else ""
         return f"{opening} {standing}".strip()
 
-    def answer(self, question: Question, within: Rows) -> str:
-        """`within` are the standing request's matches."""
+    def answer(self, question: Question, within: Mask | None) -> str:
+        """`within` are the standing request's matches, if it has any."""
         rows = question.rows
         if question.choices:
-            return self._choices(question.about[0], within)
+            return self._choices(question.about[0], self.vocabulary.everything if within is None else within)
         if not rows:
             return "I can't tell which product you mean. Name it, or ask for a list first."
         keys = self.asked_columns(question)
@@ -143,12 +146,23 @@ class Replies:
         row = rows[0]
         if not keys and not features and not any(token.tag == "field" for token in question.about):
             cut = clipped(" ".join(str(self.catalog.table["description"].iat[row]).split()), LONGEST_DESCRIPTION)
-            return f"• {self.line(row, self.specs(rows))}" + f"\n“{cut}”" * bool(cut)
+            return f"• {self.line(row, self.specs(rows))}" + f"\n“{cut}”" * bool(cut) + self._others(row)
         keys = [key for key in keys if not any(token.tag == "value" and key in token.keys for token in features)]
-        facts = [self.value(row, key) or f"the catalogue gives no {self.catalog.fields[key].label}" for key in keys]
+        facts = [self._values(row, key) or f"the catalogue gives no {self.catalog.fields[key].label}" for key in keys]
         facts += [self._has(row, token) for token in features]
         facts += [self._has(row, token) for token in question.about if token.tag == "field" and not token.keys]
         return f"{self.name(row)}: {'; '.join(dict.fromkeys(facts))}."
+
+    def _values(self, row: int, key: str) -> str:
+        """What a product's variants have in a column, this one's first."""
+        if key == "price" and (telling := self.catalog.telling(row)):
+            rows = list(dict.fromkeys([row, *self.catalog.variants(row)]))[:MOST_VARIANTS]
+            return "; ".join(", ".join(filter(None, (self.value(one, key) for key in telling))) for one in rows)
+        values = dict.fromkeys(self.value(one, key) for one in [row, *self.catalog.variants(row)[:100]])
+        return listing(list(filter(None, values))[:MOST_LISTED], "or")
+
+    def _others(self, row: int) -> str:
+        return f"\nIts variants: {self._values(row, 'price')}." if self.catalog.telling(row) else ""
 
     def asked_columns(self, question: Question) -> list[str]:
         keys = []
@@ -168,8 +182,12 @@ class Replies:
 
     def _has(self, row: int, token: Token) -> str:
         if token.tag == "value":
-            held = self.vocabulary.with_value(token.keys[0], token.values[0])[row]
-            return f"{'yes' if held else 'no'}, {self.value(row, token.keys[0]) or 'that is not stated'}"
+            key, having = token.keys[0], self.vocabulary.with_value(token.keys[0], token.values[0])
+            held = next((one for one in (row, *self.catalog.variants(row)) if having[one]), None)
+            if held is None:
+                return f"no, {self._values(row, key) or 'that is not stated'}"
+            facts = (self.value(held, other) for other in dict.fromkeys((key, *self.catalog.telling(held))))
+            return f"yes, {', '.join(filter(None, facts))}"
         family = [word for word in sorted(FAMILY_OF.get(singular(token.word), ())) if self.vocabulary.having(word)[row]]
         if quote := self.ranker.quote(row, [token.word, *family]):
             return f"{'yes, ' * (token.tag != 'field' and bool(self.vocabulary.having(token.word)[row]))}“{quote}”"
@@ -202,7 +220,7 @@ class Replies:
                 )
         return capital("; ".join(verdicts)) + "." * bool(verdicts)
 
-    def _choices(self, token: Token, within: Rows) -> str:
+    def _choices(self, token: Token, within: Mask) -> str:
         if not token.keys:
             return f"The catalogue has no column for {token.word}."
         key, rows = token.keys[0], within

@@ -55,7 +55,11 @@ class Results:
     def _recommended(self, answer: ShopAnswer, chosen: Filter, rows: Rows) -> ShopAnswer:
         reading = self.reading
         wants_more = "next" in reading.cues and not reading.acted and bool(reading.state.shown.listed)
-        seen = np.flatnonzero(np.isin(rows, reading.state.shown.listed)).max(initial=-1) + 1 if wants_more else 0
+        seen = (
+            np.flatnonzero(self.catalog.of_products(reading.state.shown.listed)[rows]).max(initial=-1) + 1
+            if wants_more
+            else 0
+        )
         offered = rows[seen:] if seen < len(rows) else rows
         picks, unmet = self._picks(chosen.kinds, offered)
 
@@ -104,7 +108,7 @@ class Results:
             if answer.fallback:
                 return answer
             question = replace(question, rows=answer.picks[:1])
-        within = answer.rows if answer.filter else self.ranker.ordered(())
+        within = Matching(self.vocabulary, answer.filter).mask if answer.filter and answer.matches else None
         reply = self.replies.answer(question, within)
         columns = self.columns(answer.filter or Filter(), question.rows) if question.rows else answer.columns
         reply = f"{answer.reply}\n{reply}" if searched else reply
@@ -114,7 +118,7 @@ class Results:
         """Nothing passes, and nothing is near. The standing request is there again on the next turn."""
         things = tuple(map(plural, self.reading.unsold))
         chosen = Filter((Condition(CATEGORY, "in", things),))
-        rows = self.ranker.ordered(())
+        rows = self.catalog.once(self.ranker.ordered(()))
         return ShopAnswer(
             reply=f"{self.replies.not_sold(things)} {self.replies.what_is_sold()}",
             catalog=self.catalog,

@@ -70,7 +70,7 @@ def comparison(answer: ShopAnswer) -> Markup:
 
 
 def tally(answer: ShopAnswer) -> str:
-    total = len(answer.catalog.table)
+    total = len(answer.catalog)
     shown = f" (the first {ROWS} are shown)" if len(answer.rows) > ROWS else ""
     if answer.fallback:
         return f"none of {counted(total, 'product')} passes{shown}"
@@ -106,7 +106,7 @@ def draw_detail(answer: ShopAnswer) -> None:
         st.code(as_json(answer.filter), "json", wrap_lines=True)
         st.subheader("What each condition leaves", anchor=False)
         counts = [(count.text, f"{count.alone:,}", f"{count.together:,}") for count in answer.counts]
-        everything = ("The whole catalogue", *[f"{len(catalog.table):,}"] * 2)
+        everything = ("The whole catalogue", *[f"{len(catalog):,}"] * 2)
         look.draw(look.table(["Condition", "Alone", "With those above"], [everything, *counts]))
     with right:
         axes = sorted(
@@ -128,7 +128,7 @@ def _draw_chart(answer: ShopAnswer, x: str, y: str) -> None:
     picks = np.array(answer.picks if answer.matches else (), dtype=np.intp)
     matches = answer.rows[: answer.matches]
     roles: dict[str, Rows] = {
-        "other": np.setdiff1d(np.arange(len(catalog.table)), matches),
+        "other": catalog.once(np.flatnonzero(~catalog.of_products(matches))),
         "match": np.setdiff1d(matches, picks),
         "pick": picks,
     }
@@ -136,5 +136,5 @@ def _draw_chart(answer: ShopAnswer, x: str, y: str) -> None:
     points = pd.concat(columns.iloc[rows[:: len(rows) // POINTS + 1]].assign(role=role) for role, rows in roles.items())
     st.subheader(look.plain(f"{heading(catalog, x)} against {catalog.fields[y].label}"), anchor=False)
     st.altair_chart(charts.price_and_rating(points, catalog.fields[x].label, catalog.fields[y].label))
-    if len(points) < len(columns):
+    if len(points) < len(catalog):
         st.caption(f"An even sample of {len(points):,} products is drawn.")

@@ -1,4 +1,8 @@
+import pytest
+
+from memlens.shopping.app import Shop
 from memlens.shopping.catalog import load_catalog
+from tests.support.shopper import converse, ids
 
 SHOPIFY = """\
 Handle,Title,Body (HTML),Vendor,Type,Published,Option1 Name,Option1 Value,Variant Grams,Variant Price,Image Src
@@ -24,10 +28,59 @@ a1\tLamp\thttps://a.test/1\t40.00 EUR\t35.00 EUR\ta\tWhite\tHome > Lighting
 a2\tLamp\thttps://a.test/2\t42.00 EUR\t\ta\tBlack\tHome > Lighting
 b1\tRug\thttps://a.test/3\t90.00 EUR\t\t\t\tHome > Rugs
 """
+MAGENTO = """\
+sku,store_view_code,product_type,categories,name,product_online,visibility,price,special_price,\
+special_price_to_date,is_in_stock,additional_attributes,configurable_variations,associated_skus
+V-S-Tan,,simple,,Vest-S-Tan,1,Not Visible Individually,40.000000,,,1,"has_options=0,size=S,color=Tan",,
+V-M-Tan,,simple,,Vest-M-Tan,1,Not Visible Individually,40.000000,,,1,"has_options=0,size=M,color=Tan",,
+V-L-Tan,,simple,,Vest-L-Tan,2,Not Visible Individually,30.000000,,,1,"has_options=0,size=L,color=Tan",,
+V,,configurable,"Default Category/Men/Vests,Default Category",Vest,1,"Catalog, Search",,,,1,\
+"has_options=1,material=Wool|Silk","sku=V-S-Tan,size=S,color=Tan|sku=V-M-Tan,size=M,color=Tan|sku=V-L-Tan,size=L",
+V,de,configurable,,Weste,,,,,,,,,
+H,,simple,Default Category/Hats,Hat,1,Catalog,20,15,12/31/2199,1,,,
+C,,simple,Default Category/Hats,Cap,1,Catalog,12,5,1/2/19,1,,,
+B,,simple,Default Category/Hats,Beret,1,Catalog,9,,,0,,,
+P,,simple,,Spare pin,1,Not Visible Individually,1,,,1,,,
+G,,grouped,Default Category/Hats,Hat set,1,Catalog,,,,1,,,"H=1.0000,B=1.0000"
+K,,bundle,Default Category/Hats,Hat kit,1,Catalog,0,80,,1,,,
+"""
+WIX = """\
+handleId,fieldType,name,collection,price,surcharge,visible,discountMode,discountValue,inventory,cost,\
+productOptionName1,productOptionType1,productOptionDescription1,additionalInfoTitle1,additionalInfoDescription1
+p1,Product,Gown,Dresses;New,80.0,,true,PERCENT,25.0,0,7,Colour ,COLOR,"rgb(0,0,0):Black;#fff:White;red:Red",,
+p1,Variant,,,,20.0,true,,,3,,,,"rgb(0,0,0):Black",,
+p1,Variant,,,,,true,,,0,,,,#fff:White,,
+p1,Variant,,,,,false,,,5,,,,red:Red,,
+p2,Product,Slip,Dresses,30.0,,true,AMOUNT,4.0,InStock,,Size,DROP_DOWN,S;M,Care,<p>Washable</p>
+p3,Product,Wrap,Dresses,10.0,,true,PERCENT,0.0,OutOfStock,,,,,,
+"""
+NEW_WIX = """\
+handle,fieldType,name,visible,plainDescription,categorySlugs,media,price,inventory,productOptionName1,productOptionChoices1
+oil,PRODUCT,Oil,TRUE,<p>Cold pressed</p>,olive-oils,,9,IN_STOCK,Size,250 ml;1 L
+oil,VARIANT,,TRUE,,,,9,IN_STOCK,Size,250 ml
+oil,VARIANT,,TRUE,,,,24,IN_STOCK,Size,1 L
+oil,MEDIA,,,,,a~mv2.png,,,,
+"""
+ETSY = """\
+TITLE,DESCRIPTION,PRICE,CURRENCY_CODE,QUANTITY,TAGS,IMAGE1,VARIATION 1 TYPE,VARIATION 1 NAME,VARIATION 1 VALUES,SKU
+Moss ring,,30,GBP,4,green_stone,https://a.test/1,Ring size,Ring size,"6,7","R-6,R-7"
+Fern ring,,35,GBP,2,,https://a.test/2,Custom,Name,"Engraved,Plain",F1
+Gone ring,,5,GBP,0,,https://a.test/3,,,,G1
+"""
+PHONES = """\
+Handle,Title,Type,Option1 Name,Option1 Value,Option2 Name,Option2 Value,Variant Price,Variant Inventory Tracker,\
+Variant Inventory Qty,Variant Inventory Policy,Status
+flint,Flint One,Phone,Storage,64GB,Color,Black,300,shopify,2,deny,active
+flint,,,,64GB,,Green,300,shopify,0,continue,
+flint,,,,256GB,,Black,520,shopify,1,deny,
+flint,,,,256GB,,Green,520,shopify,0,deny,
+shale,Shale Two,Phone,Storage,128GB,Color,Black/Green,410,,0,deny,active
+chalk,Chalk Six,Phone,Storage,256GB,Color,Green,90,,,,unlisted
+"""
 
 
 def prices(catalog):
-    return dict(zip(catalog.table["id"], catalog.table["price"], strict=True))
+    return {product["id"]: product["price"] for product in catalog.products()}
 
 
 def test_shopify_variants_fold_into_their_product_at_its_lowest_price():
@@ -36,13 +89,16 @@ def test_shopify_variants_fold_into_their_product_at_its_lowest_price():
     mug = catalog.product(0)
     assert mug["description"] == "Steel & enamel\n350 ml"
     assert mug["specs"] == {"vendor": "Fjord", "weight_g": 180, "color": "Blue; Red", "volume_ml": 350}
-    assert catalog.reading.left_out == {"not published": [5]}
+    assert catalog.reading.left_out == {"hidden or not published": [5]}
 
 
 def test_woocommerce_products_cost_what_they_cost_today():
     catalog = load_catalog(WOOCOMMERCE.encode())
     assert prices(catalog) == {"1": 55, "4": 6, "6": 6}
-    assert catalog.has("size", "m").tolist() == [True, False, False]
+    assert [(one["price"], one["specs"]) for one in catalog.product(0)["variants"]] == [
+        (60, {"size": "S"}),
+        (55, {"size": "M"}),
+    ]
     assert catalog.reading.left_out == {"hidden or not published": [6]}
 
 
@@ -56,6 +112,79 @@ def test_a_merchant_feed_gets_its_line_ends_back():
 def test_a_merchant_feed_folds_its_item_groups():
     catalog = load_catalog(MERCHANT.encode())
     assert (prices(catalog), catalog.currency) == ({"a1": 35, "b1": 90}, "EUR")
-    assert catalog.has("color", "black").tolist() == [True, False]
-    assert catalog.is_in("rug").tolist() == [False, True]
+    assert catalog.product(0)["specs"] == {"color": "White; Black"}
+    assert ids(converse(Shop(catalog), "black lighting")[0]) == ["a2"]
     assert catalog.reading.unused == ["image_link", "item_group_id"]
+
+
+def test_magento_children_fold_into_their_configurable_product():
+    catalog = load_catalog(MAGENTO.encode())
+    assert prices(catalog) == {"V": 40, "H": 15, "C": 12, "G": 15, "K": None}
+    vest = catalog.product(0)
+    assert (vest["name"], vest["specs"]) == ("Vest", {"size": "S; M", "color": "Tan", "material": "Wool; Silk"})
+    assert set(catalog.categories) == {"Men", "Vests", "Hats"}
+    assert catalog.reading.left_out == {"hidden or not published": [4, 10], "out of stock": [9]}
+
+
+def test_a_wix_price_has_its_surcharge_and_then_its_discount():
+    catalog = load_catalog(WIX.encode())
+    assert prices(catalog) == {"p1": 75, "p2": 26}
+    assert [product["specs"] for product in catalog.products()] == [{"color": "Black"}, {"size": "S; M"}]
+    assert catalog.mentions("washable").tolist() == [False, True]
+
+
+def test_a_newer_wix_export_prices_each_variant():
+    answer, _ = converse(Shop(load_catalog(NEW_WIX.encode())), "olive oil, at least 500 ml")
+    assert (ids(answer), "price 24" in answer.reply) == (["oil"], True)
+
+
+def test_etsy_variations_are_choices_and_a_list_of_skus_is_no_id():
+    catalog = load_catalog(ETSY.encode())
+    assert (prices(catalog), catalog.currency) == ({"1": 30, "F1": 35}, "GBP")
+    assert catalog.table["name"].tolist() == ["Moss ring", "Fern ring"]
+    assert catalog.product(0)["specs"] == {"tags": "green stone", "size": "6; 7"}
+    assert any("may cost more" in warning for warning in catalog.reading.warnings)
+
+
+@pytest.mark.parametrize("published", ["0", "-1", "'-1", "2", "FALSE"])
+def test_only_published_woocommerce_products_are_sold(published):
+    export = f"ID,Type,Name,Published,Regular price,Parent\n1,simple,Sock,1,6,\n2,simple,Hat,{published},3,\n"
+    assert prices(load_catalog(export.encode())) == {"1": 6}
+
+
+@pytest.mark.parametrize("gone", ["out of stock", "out_of_stock", "Out Of Stock"])
+def test_a_feed_leaves_out_what_is_out_of_stock(gone):
+    feed = f"id,title,price,availability\n1,Vase,9 EUR,{gone}\n2,Bowl,7 EUR,preorder\n"
+    assert prices(load_catalog(feed.encode())) == {"2": 7}
+
+
+def test_choosing_one_column_keeps_an_exports_sale_prices():
+    assert prices(load_catalog(WOOCOMMERCE.encode(), columns={"id": "SKU"})) == {"fleece": 55, "sock": 6, "kit": 6}
+
+
+@pytest.mark.parametrize(
+    ("messages", "matches", "said"),
+    [
+        (["phones"], ["flint", "shale"], "2 phones match, cheapest first:\n1. Flint One: price 300, 64 GB storage"),
+        (["a phone with 256GB"], ["flint"], "price 520"),
+        (["a phone with 256GB under 500"], [], "to “up to 520” would give 1 match"),
+        (["a green phone with 256GB"], [], "Nothing fits"),
+        (["a phone, not black"], ["flint"], "price 300"),
+        (["the most expensive phone"], ["flint", "shale"], "1. Flint One: price 520"),
+        (["a phone with 256GB", "does the first one come in green?"], ["flint"], "yes, color Black / Green, price 300"),
+        (["phones", "how much is the Flint One?"], ["flint", "shale"], "price 520, 256 GB storage"),
+    ],
+)
+def test_conditions_hold_for_one_variant_together(messages, matches, said):
+    answer, _ = converse(Shop(load_catalog(PHONES.encode())), *messages)
+    assert ids(answer) == matches
+    assert said in answer.reply
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"), [("In stock", "no yes"), ("Stock", "0 4"), ("Availability", "sold-out ok")]
+)
+def test_a_plain_tables_sold_out_product_comes_last_and_is_marked(header, cells):
+    table = "Name,Type,Price,{}\nAsh,Vase,5,{}\nElm,Vase,9,{}\n".format(header, *cells.split())
+    answer, _ = converse(Shop(load_catalog(table.encode())), "a vase")
+    assert answer.reply.endswith("1. Elm: price 9\n2. Ash: price 5, out of stock")

@@ -5,7 +5,7 @@ from memlens.shopping.catalog.specs import read_specs
 
 
 def specs(name, category):
-    return {spec.name: f"{value:g} {unit}" for spec, (value, unit) in read_specs(name, category).items()}
+    return {spec.name: f"{one.value:g} {one.unit}" for spec, one in read_specs(name, category).items()}
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,8 @@ def test_gigabytes_are_told_apart(category, name, ram, storage):
 @pytest.mark.parametrize(
     ("category", "name", "expected"),
     [
-        ("Laptop", "Corvid 35.56 cm (14 inch) display", {"screen": "14 in"}),
+        ("Phone", "Ibex with a 7 nm chip", {}),
+        ("Drill", "Ibex 18V, 60 nm of torque", {"voltage": "18 V", "torque": "60 Nm"}),
         ("Laptop", "Corvid 15 15.6 FHD 144Hz", {"screen": "15.6 in", "refresh": "144 Hz"}),
         ("Phone", "Ibex 5G with 4K video, 16MP + 50MP", {"camera": "50 MP"}),
         ("Pan", "Garnet 12-inch skillet", {"size": "12 in"}),
@@ -107,3 +108,19 @@ def test_words_choose_among_the_fields_that_a_unit_can_measure():
 def test_the_hours_that_a_lantern_gives_are_its_battery_life():
     catalog = load_catalog(b"name,category,description\nFirefly,Lantern,Gives 150 lumens for 40 hours\n")
     assert catalog.numbers("battery_hours").tolist() == [40]
+
+
+@pytest.mark.parametrize("screen", ["15.49 cm (6.1 inch)", "6.1 inch (15.5 cm)", "15.5 cm / 6.1 inches", "15.49 cm"])
+@pytest.mark.parametrize("header", ["Display", "Description"])
+def test_a_stated_figure_wins_over_a_converted_one(header, screen):
+    catalog = load_catalog(f"Name,Category,{header}\nIbex,Phone,{screen} screen\n".encode())
+    assert catalog.product(0)["specs"] == {"screen_in": 6.1}
+
+
+def test_a_request_may_use_either_of_two_stated_figures():
+    weight = load_catalog(b"Name,Weight\nIbex,1 kg (2.2 lb)\nFjord,3 kg\n").fields["weight_kg"]
+    assert (weight.figure(2.2, "lb"), weight.figure(10, "lb")) == (1, 4.53592)
+
+
+def test_a_column_of_nanometres_is_no_torque():
+    assert load_catalog(b"Name,Chip\nIbex,7 nm octa core\n").product(0)["specs"] == {"chip": "7 nm octa core"}

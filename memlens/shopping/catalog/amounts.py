@@ -3,11 +3,17 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from memlens.shopping.catalog.measures import DIMENSION, Spec
 from memlens.shopping.catalog.units import Quantity, convert, quantities
 
-Amount = tuple[float, str]
+
+class Amount(NamedTuple):
+    value: float
+    unit: str
+    also: tuple[float, str] = (0, "")  # the same amount, said again in another unit
+
 
 COMPOUNDS = (("lb", "oz"), ("ft", "in"), ("h", "min"))
 _REACH = 40  # characters on each side of an amount in which its name is looked for
@@ -38,7 +44,7 @@ class Found:
     unit: str
     before: str
     after: str = ""
-    also: Amount = (0, "")  # the same amount said again in another unit
+    also: tuple[float, str] = (0, "")
     spec: Spec | None = None
 
     def fits(self, spec: Spec) -> bool:
@@ -66,6 +72,8 @@ def find_amounts(text: str, kind: str) -> list[Found]:
         if not quantity.unit:
             bare.append(quantity)
             continue
+        if not is_meant(quantity.unit, text):
+            continue
         for value, unit, start, end in _share_unit(text, bare, quantity) if bare else (quantity,):
             _add(amounts, value, unit, text[done:start].lower())
             done = end
@@ -73,6 +81,17 @@ def find_amounts(text: str, kind: str) -> list[Found]:
     if amounts:
         amounts[-1].after = text[done : done + _REACH].lower()
     return amounts
+
+
+def is_meant(unit: str, text: str) -> bool:
+    """A chip's "7 nm" and a laser's "650 nm" are nanometres, which no shopper compares, and not newton metres."""
+    return unit != "Nm" or "Nm" in text or "torque" in text.lower()
+
+
+def is_restated(first: tuple[float, str], second: tuple[float, str]) -> bool:
+    """As in "35.6 cm (14 inch)"."""
+    same = convert(*second, first[1])
+    return first[1] != second[1] and same is not None and abs(same - first[0]) <= 0.04 * abs(first[0])
 
 
 def _share_unit(text: str, bare: list[Quantity], last: Quantity) -> list[Quantity]:
@@ -105,7 +124,7 @@ def _add(amounts: list[Found], value: float, unit: str, between: str) -> None:
         last = amounts[-1]
         if len(between) < 8 and DIMENSION[unit] == DIMENSION[last.unit]:
             same = convert(value, unit, last.unit) or 0
-            if unit != last.unit and abs(same - last.value) <= 0.04 * abs(last.value):  # "35.6 cm (14 inch)"
+            if is_restated((last.value, last.unit), (value, unit)):
                 last.also = (value, unit)
                 return
             if (last.unit, unit) in COMPOUNDS and not between.strip(" ."):

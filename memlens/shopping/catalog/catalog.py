@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,13 @@ from numpy.typing import NDArray
 
 from memlens.shopping.catalog.index import Mask, WordIndex, key, root, words
 from memlens.shopping.catalog.measures import DIMENSION
-from memlens.shopping.catalog.records import SEPARATOR, YES_NO, Field, Reading
+from memlens.shopping.catalog.records import BOTH, SEPARATOR, YES_NO, Field, Reading
 from memory.language import fold
+
+Rows = NDArray[np.intp]  # positions in a catalogue's table
+
+_STOCK = re.compile(r"(units |qty |quantity )?(in ?)?stock( status| level| qty| quantity)?|availab(le|ility)|inventory")
+_SOLD_OUT = re.compile(r"no|out.?of.?stock|sold.?out|unavailable|not available|discontinued", re.IGNORECASE)
 
 
 def levels(category: str) -> list[str]:
@@ -28,16 +34,24 @@ def _identity(label: str) -> str:
     return bare.removesuffix("s") if len(bare) > 3 else bare
 
 
+def _labels(cell: str) -> list[str]:
+    return cell.split(SEPARATOR) if cell else []
+
+
+def _option_labels(cell: str) -> list[str]:
+    return _labels(cell.replace(BOTH, SEPARATOR))
+
+
 class _Labels:
     """A column in which each cell holds a few labels out of a small set."""
 
     def __init__(self, cells: "pd.Series[str]", split: Callable[[str], list[str]]):
         self._codes, distinct = pd.factorize(cells)
-        self._size = len(distinct)
+        self._distinct: list[str] = distinct.tolist()
         self._cells: dict[str, list[int]] = defaultdict(list)
         self.counts: Counter[str] = Counter()
         spelled: dict[str, str] = {}
-        for code, (cell, count) in enumerate(zip(distinct.tolist(), np.bincount(self._codes).tolist(), strict=True)):
+        for code, (cell, count) in enumerate(zip(self._distinct, np.bincount(self._codes).tolist(), strict=True)):
             for label in split(cell):
                 self._cells[_identity(label)].append(code)
                 self.counts[spelled.setdefault(_identity(label), label)] += count
@@ -46,10 +60,18 @@ class _Labels:
             self._forms[key(label)].append(label)
 
     def having(self, labels: Iterable[str]) -> Mask:
-        chosen = np.zeros(self._size, dtype=bool)
+        chosen = np.zeros(len(self._distinct), dtype=bool)
         for label in labels:
             chosen[self._cells.get(_identity(label), [])] = True
         return chosen[self._codes]
+
+    def besides(self, labels: Iterable[str]) -> Mask:
+        barred = set(map(_identity, labels))
+        free = [
+            any(barred.isdisjoint(map(_identity, option.split(BOTH))) for option in _labels(cell))
+            for cell in self._distinct
+        ]
+        return np.array(free, dtype=bool)[self._codes]
 
     def like(self, label: str) -> list[str]:
         """The label itself if the column has it, or else its other forms."""
@@ -57,17 +79,21 @@ class _Labels:
 
 
 class Catalog:
-    """Read-only once made, so that every visitor's thread can share one."""
+    """Read-only once made, so that every visitor's thread can share one.
 
-    def __init__(self, name: str, table: pd.DataFrame, fields: Sequence[Field], reading: Reading):
+    The table has a row for each variant that can be bought, so conditions on a row hold together. Most have just one.
+    """
+
+    def __init__(self, name: str, table: pd.DataFrame, fields: Sequence[Field], reading: Reading, product_of: Rows):
         self.name = name
         self.table = table
+        self._product_of = product_of  # rising, from 0
         self.fields = {field.key: field for field in fields}
         self.reading = reading
         self.currency = reading.currency
         self._numbers = {k: table[k].to_numpy(dtype=float) for k in table if table[k].dtype == float}
         self._choices = {
-            field.key: _Labels(table[field.key], lambda cell: cell.split(SEPARATOR) if cell else [])
+            field.key: _Labels(table[field.key], _option_labels if field.option else _labels)
             for field in fields
             if field.kind == "choice"
         }
@@ -78,22 +104,64 @@ class Catalog:
         self.categories = tuple(level for level, _ in self._category.counts.most_common())
         self._category_words = WordIndex(self.categories)
         self._names = WordIndex(table["name"].tolist())
-        self._texts = WordIndex(map("\n".join, zip(*self._wordy_columns(), strict=True)))
-        self.vocabulary = self._texts.vocabulary
+        self._texts = [
+            self._names,
+            WordIndex(table["description"].tolist()),
+            WordIndex(map("\n".join, zip(*self._wordy_columns(), strict=True))),
+        ]
+        self.sold_out = self._sold_out()
+        self.vocabulary = sum((Counter(index.vocabulary) for index in self._texts), Counter[str]())
 
     def _wordy_columns(self) -> Iterable[list[str]]:
-        yield from (self.table[column].tolist() for column in ("name", "category", "description"))
+        yield self.table["category"].tolist()
         for field in self.fields.values():
             if field.kind != "number":  # a "yes" mentions its column's header, and a "no" denies it
                 said = {"yes": field.label, "yes; no": field.label, "no": f"not {field.label}"}
                 yield [said.get(cell[:8].lower(), cell) for cell in self.table[field.key].tolist()]
 
+    def _sold_out(self) -> Mask:
+        """By a plain table's column of stock. An export's are left out as it is read."""
+        found = np.zeros(len(self.table), dtype=bool)
+        for field in self.fields.values():
+            if _STOCK.fullmatch(field.label) and field.kind == "number":
+                found |= self.numbers(field.key) <= 0
+            elif _STOCK.fullmatch(field.label) and field.kind == "choice":
+                found |= self._choices[field.key].having(filter(_SOLD_OUT.fullmatch, field.values))
+        return found
+
     def __len__(self) -> int:
-        return len(self.table)
+        """How many products it has, which may be fewer than its rows."""
+        return self.reading.products
+
+    def once(self, rows: Rows) -> Rows:
+        """Each product's first row among these, in their order."""
+        if len(self) == len(self.table):
+            return rows
+        return rows[np.sort(np.unique(self._product_of[rows], return_index=True)[1])]
+
+    def count(self, mask: Mask) -> int:
+        """How many products have a row in the mask."""
+        return int(np.count_nonzero(mask)) if len(self) == len(self.table) else len(np.unique(self._product_of[mask]))
+
+    def of_products(self, rows: Sequence[int] | Rows) -> Mask:
+        """Every variant of the products that these rows are of."""
+        return np.isin(self._product_of, self._product_of[list(rows)])
+
+    def variants(self, row: int) -> range:
+        product = self._product_of[row]
+        return range(*np.searchsorted(self._product_of, [product, product + 1]))
+
+    def telling(self, row: int) -> list[str]:
+        """The columns that say which variant a price is for. None where all of them cost the same."""
+        variants = self.variants(row)
+        if len(variants) == 1:
+            return []
+        differing = [key for key in self.fields if self.table[key].iloc[list(variants)].nunique() > 1]
+        return [key for key in differing if self.fields[key].kind != "text"] if "price" in differing else []
 
     def mentions(self, phrase: str) -> Mask:
         """The products whose text or columns have the phrase in some form, and do not deny it."""
-        found = self._texts.find(phrase)
+        found: Mask = np.logical_or.reduce([index.find(phrase) for index in self._texts])
         column = self._yes_no.get(key(phrase))  # a column outranks a passing word in the description
         return found & ~self.has(column, "no") if column else found
 
@@ -125,6 +193,11 @@ class Catalog:
         labels = self._choices[column]
         return labels.having(labels.like(value))
 
+    def has_other(self, column: str, values: Iterable[str]) -> Mask:
+        """The products that offer an option with none of these values."""
+        labels = self._choices[column]
+        return labels.besides(label for value in values for label in labels.like(value))
+
     def numbers(self, column: str) -> NDArray[np.float64]:
         """A number column, with NaN where the value is unknown."""
         return self._numbers[column]
@@ -140,8 +213,25 @@ class Catalog:
         scores = [len(said & {root(word) for word in field.words}) for field in fitting]
         return [field for field, score in zip(fitting, scores, strict=True) if score == max(scores)]
 
+    def products(self) -> Iterator[dict[str, Any]]:
+        return map(self.product, self.once(np.arange(len(self.table))).tolist())
+
     def product(self, row: int) -> dict[str, Any]:
-        """One product as plain data. What is unknown is None, or absent from `specs`."""
+        """A row's product as plain data: its cheapest variant with all the choices, and each variant if they differ."""
+        variants = [self._variant(other) for other in self.variants(row)]
+        if len(variants) == 1:
+            return variants[0]
+        cheapest = min(variants, key=lambda variant: inf if variant["price"] is None else variant["price"])
+        choices = {
+            column: SEPARATOR.join(dict.fromkeys(values))
+            for column in self._choices
+            if (values := [value for one in variants for value in _labels(one["specs"].get(column, ""))])
+        }
+        listed = [{key: variant[key] for key in ("id", "price", "specs")} for variant in variants]
+        return cheapest | {"id": variants[0]["id"], "specs": cheapest["specs"] | choices, "variants": listed}
+
+    def _variant(self, row: int) -> dict[str, Any]:
+        """What is unknown is None, or absent from `specs`."""
         values = {column: _plain(self.table[column].array[row]) for column in self.table}
         return {
             **{role: values.pop(role) for role in ("id", "name", "category", "price")},

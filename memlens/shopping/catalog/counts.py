@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from math import nan
 
 import pandas as pd
@@ -21,8 +22,9 @@ _VAGUE = "options choices items products things types kinds models versions feat
 def count_columns(table: pd.DataFrame, fields: Sequence[Field]) -> list[Column]:
     """A column for each plural that the descriptions give differing numbers of."""
     counted: dict[str, dict[int, float]] = defaultdict(dict)
+    counts_in = lru_cache(1)(_COUNT.findall)  # a product's variants share their description
     for row, text in enumerate(table["description"].tolist()):
-        for number, noun in _COUNT.findall(text):
+        for number, noun in counts_in(text):
             counted[noun].setdefault(row, float(number))
     taken = {*table, *STOP_WORDS, *_VAGUE.split(), *(word for field in fields for word in (field.key, *field.words))}
     nouns = [

@@ -1,154 +1,199 @@
-"""Shop platforms' exports as plain catalogues: one row a product, with the price that a shopper would pay."""
+"""A shop platform's export as a plain table: a row for each variant that can be bought, at today's price."""
 
 import re
-from collections.abc import Iterable
-from datetime import UTC, datetime
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from math import inf
 
 import pandas as pd
+from pandas.api.typing import NaTType
 
 from memlens.shopping.catalog.cells import NUMERAL, number
 from memlens.shopping.catalog.columns import plain
-from memlens.shopping.catalog.records import SEPARATOR, Reading
+from memlens.shopping.catalog.formats import FORMATS, Format, Test
+from memlens.shopping.catalog.records import Reading
+from memlens.shopping.catalog.variants import Cells, Products, Variant, as_table
 
-Record = dict[str, str]  # cells by plain header
-Products = dict[int, Record]  # by line number
+Row = tuple[int, Cells]  # a line number, and the filled cells by their plain headers
 
-_SHOPIFY = {
-    "handle": "url handle",
-    "body html": "description",
-    "variant price": "price",
-    "variant grams": "weight value grams",
-}
-
-# A feed's descriptions have lost their markup, and so their line ends: "Height: 26 cmMaterial: GlassMade in Italy".
-_RUN_ON = re.compile(r"(?<![A-Za-z])[a-z]{2,20}\.?(?=[A-Z][a-z])|[a-z](?=[A-Z][a-z]{2,12}:|(?:The|This|Made|Not) )")
+_HIDDEN = "hidden or not published"
+_PAIR = re.compile(r'(?:^|,) ?(\w+)="?(.*?)"?(?=, ?\w+=|$)', re.DOTALL)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4}")
+_BOOKKEEPING = re.compile(
+    r"sku|price|image|display|default|.*(options|status|returnable|_type|_layout)|(gift|links|samples|use|url|ts)_.*"
+)
 
 
-def flatten(cells: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    """Fold the variants of a known export into their products. Any other table is returned as it is."""
-    headers = {plain(header): header for header in cells.columns}
-    if {"handle", "url handle"} & set(headers) and "title" in headers:
-        reading.form, fold = "Shopify export", _shopify
-    elif {"type", "name", "regular price"} <= set(headers) and {"parent", "visibility in catalog"} & set(headers):
-        reading.form, fold = "WooCommerce export", _woocommerce
-    elif {"id", "title", "price"} <= set(headers) and {"image link", "item group id"} & set(headers):
-        reading.form, fold = "Google Merchant feed", _merchant
-    else:
-        return cells
-    names = [plain(header) for header in cells.columns]
-    rows = {
-        line: {name: cell for name, cell in zip(names, row, strict=True) if cell}
-        for line, row in zip(cells.index.tolist(), cells.to_numpy().tolist(), strict=True)
-    }
-    products = fold(rows, reading)
-    flat = pd.DataFrame(list(products.values()), index=list(products), dtype=object).fillna("")
-    return flat.rename(columns=lambda name: headers.get(name, name))
+def format_of(headers: Sequence[str]) -> Format | None:
+    names = [plain(header) for header in headers]
+    return next((f for f in FORMATS if all(any(re.fullmatch(m, name) for name in names) for m in f.marks)), None)
 
 
-def _lowest(prices: Iterable[str]) -> str:
-    def value(price: str) -> float:
-        found = NUMERAL.search(price)
-        return number(found[0], "") if found else inf
-
-    return min(filter(None, prices), key=value, default="")
-
-
-def _joined(values: Iterable[str]) -> str:
-    return SEPARATOR.join(dict.fromkeys(filter(None, values)))
-
-
-def _kept(row: Record, pattern: str) -> Record:
-    return {name: cell for name, cell in row.items() if re.fullmatch(pattern, name)}
-
-
-def _shopify(rows: Products, reading: Reading) -> Products:
-    handle, body, price, grams = (
-        old if any(old in row for row in rows.values()) else new for old, new in _SHOPIFY.items()
-    )
-    groups: dict[str, list[int]] = {}
-    for line, row in rows.items():
-        groups.setdefault(row.get(handle) or f"line {line}", []).append(line)
-    products = {}
-    for lines in groups.values():
-        line = next((line for line in lines if "title" in rows[line]), lines[0])
-        first, variants = rows[line], [rows[line] for line in lines]
-        published = first.get("published") or first.get("published on online store", "")
-        if published.lower() == "false" or first.get("status", "").lower() in ("draft", "archived"):
-            reading.leave_out("not published", [line])
-            continue
-        product = _kept(first, f"{handle}|title|{body}|vendor|type|tags|product category")
-        product[price] = _lowest(row.get(price, "") for row in variants)
-        if first.get(grams, "0").strip("0.,"):
-            product["Weight (g)"] = first[grams]
-        for n in "123":
-            if (option := first.get(f"option{n} name", "Title")) != "Title":
-                product[plain(option).replace("colour", "color")] = _joined(
-                    row.get(f"option{n} value", "") for row in variants
-                )
-        # A metafield's header reads "Material (product.metafields.custom.material)".
-        product |= {name.partition(" product meta")[0]: first[name] for name in first if " product metafields" in name}
-        products[line] = product
+def read_products(cells: pd.DataFrame, chosen: Mapping[str, str], reading: Reading) -> Products:
+    """`chosen` are the columns that the user gave a role. Any table but an export has a product a row."""
+    form = format_of(list(cells.columns))
+    if form is None:
+        return Products(cells)
+    reading.form = form.name
+    if chosen.get("price"):
+        form = replace(form, price=re.escape(plain(chosen["price"])), sale="", surcharge="", discount=("", ""))
+    export = _Export(form, cells, {plain(header) for header in chosen.values()}, reading)
+    products = as_table(list(export.products()))
+    if form.caveat and products.options:
+        reading.warnings.append(form.caveat)
     return products
 
 
-def _price_today(row: Record, regular: str, starts: str, ends: str) -> str:
-    today = datetime.now(UTC).date().isoformat()
-    dated = re.compile(r"\d{4}-\d\d-\d\d")
-    over = (dated.match(starts) and starts[:10] > today) or (dated.match(ends) and ends[:10] < today)
-    return ("" if over else row.get("sale price")) or row.get(regular, "")
+class _Export:
+    def __init__(self, form: Format, cells: pd.DataFrame, chosen: Collection[str], reading: Reading):
+        self.form, self.reading = form, reading
+        self.headers = {plain(header): header for header in cells.columns}
+        self.columns = cache(self._columns)
+        names = [plain(header) for header in cells.columns]
+        self.rows = {
+            line: {name: cell for name, cell in zip(names, row, strict=True) if cell}
+            for line, row in zip(cells.index.tolist(), cells.to_numpy().tolist(), strict=True)
+        }
+        for headers, (pattern, replacement) in form.tidied.items():
+            for name, row in ((name, row) for name in self.columns(headers) for row in self.rows.values()):
+                if tidy := re.sub(pattern, replacement, row.pop(name, "")):
+                    row[name] = tidy
+        self.kept = {name: self._title(name) for name in names if name in self.columns(form.kept) or name in chosen}
+        self.priced = {name for part in (form.price, form.sale, *form.sale_dates) for name in self.columns(part)}
+        self.own = {*self.columns(form.own), *self.columns(form.surcharge), *self.priced}
+        self.options = [
+            (name, found.expand(values))
+            for pattern, values in form.options.items()
+            for name in names
+            if (found := re.fullmatch(pattern, name))
+        ]
+
+    def _columns(self, pattern: str) -> list[str]:
+        return [name for name in self.headers if name and re.fullmatch(pattern, name)]
+
+    def _title(self, name: str) -> str:
+        renamed = (found.expand(new) for old, new in self.form.renamed.items() if (found := re.fullmatch(old, name)))
+        return next(renamed, self.headers[name])
+
+    def cell(self, row: Cells, header: str) -> str:
+        for name in self.columns(header):
+            if name in row:
+                return row[name]
+        return ""
+
+    def meets(self, row: Cells, test: Test) -> bool:
+        return any(re.fullmatch(pattern, self.cell(row, header), re.IGNORECASE) for header, pattern in test.items())
+
+    def products(self) -> Iterator[list[Variant]]:
+        form, rows = self.form, self.rows
+        named: dict[str, int] = {}
+        # Of the rows that share a name, the product's own says most.
+        for line, row in sorted(rows.items(), key=lambda one: (not self.cell(one[1], "name|title"), -len(one[1]))):
+            for prefix, header in form.names:
+                if name := self.cell(row, header):
+                    named.setdefault(prefix + name.removesuffix(".0"), line)
+        variants: dict[int, list[Row]] = defaultdict(list)
+        parts = set()  # the rows that are no product of their own
+        for line, row in rows.items():
+            parent = self.cell(row, form.parent).removesuffix(".0")
+            head = named.get(parent, line)
+            if self.meets(row, form.variant):
+                variants[head].append((line, row))
+            if head != line:
+                parts.add(line)
+            elif parent and parent not in named and line in variants:
+                self.reading.leave_out("a variation whose parent is not in the file", [line])
+                parts.add(line)
+            for entry in filter(None, self.cell(row, form.listed).split("|")):
+                place = named.get(dict(_PAIR.findall(entry)).get("sku", ""), line)
+                variants[line].append((place, rows[place] | {"": entry}))  # no header is "": it holds the options
+                parts |= {place} - {line}
+        for line, row in rows.items():
+            if line in parts:
+                continue
+            if self.meets(row, form.hidden) or self.meets(row, form.hidden_alone):
+                self.reading.leave_out(_HIDDEN, [line])
+            elif for_sale := self._for_sale((line, row), variants.get(line, [])):
+                members = (re.sub("=.*", "", name).strip() for name in self.cell(row, form.members).split(","))
+                found = [rows[named[name]] for name in members if name in named]
+                prices = [self._price(member) for member in found if not self._why_unsold(member)]
+                yield [self._variant(*one, prices) for one in for_sale]
+
+    def _for_sale(self, head: Row, variants: list[Row]) -> list[Row]:
+        """Each variant that can be bought, with what it takes from its product."""
+        form, shared = self.form, head[1]
+        if any(line == head[0] for line, _ in variants):  # the product's row is also its first variant's
+            shared = {name: cell for name, cell in shared.items() if name not in self.own}
+        unpriced = {name: cell for name, cell in shared.items() if name not in self.priced}
+        found = []
+        for line, own in variants or [head]:
+            row = (unpriced if self.cell(own, form.price) else shared) | {
+                name: cell for name, cell in own.items() if name in self.own or name not in shared
+            }
+            if form.pairs in shared and form.pairs in own:
+                row[form.pairs] = f"{shared[form.pairs]},{own[form.pairs]}"
+            if why := self._why_unsold(row):
+                self.reading.leave_out(why, [line])
+            else:
+                found.append((line, row))
+        return [(line, row) for line, row in found if self.cell(row, form.price)] or found
+
+    def _why_unsold(self, row: Cells) -> str:
+        if self.meets(row, self.form.hidden):
+            return _HIDDEN
+        return "out of stock" if all(self.meets(row, test) for test in self.form.sold_out) else ""
+
+    def _variant(self, line: int, row: Cells, member_prices: list[str]) -> Variant:
+        form = self.form
+        cells = {title: row[name] for name, title in self.kept.items() if name in row}
+        for name in self.columns(form.price)[:1]:
+            cells[self.headers[name]] = min(filter(None, [self._price(row), *member_prices]), key=_value, default="")
+        if details := [row[name] for name in self.columns(form.details) if name in row]:
+            title = next((self.kept[name] for name in self.columns(".*description")), "Description")
+            cells[title] = "\n".join([cells.get(title, ""), *details]).strip()
+        options = {name: [value] for name, value in _pairs(row.get("", "")).items()}
+        for name, header in self.options:
+            if name in row and (values := self.cell(row, header)):
+                split = re.split(form.separator, values) if form.separator else [values]
+                options[row[name]] = [value.replace("\\,", ",").strip() for value in split if value.strip()]
+        traits = {name: value.split("|") for name, value in _pairs(self.cell(row, form.pairs)).items()}
+        if self.meets(row, form.fixed):
+            traits, options = traits | options, {}
+        return Variant(line, cells, options, traits)
+
+    def _price(self, row: Cells) -> str:
+        form = self.form
+        price, sale = self.cell(row, form.price), self.cell(row, form.sale)
+        if self.meets(row, form.unpriced):
+            return ""
+        if 0 < _value(sale) < _value(price) and _is_today_in(*(self.cell(row, end) for end in form.sale_dates)):
+            price = sale
+        more, less = (_value(self.cell(row, header), 0) for header in (form.surcharge, form.discount[1]))
+        if not (more or less) or _value(price) == inf:
+            return price
+        total = _value(price) + more
+        total -= total * less / 100 if self.cell(row, form.discount[0]).lower() == "percent" else less
+        return NUMERAL.sub(f"{total:.2f}", price, count=1)
 
 
-def _woocommerce(rows: Products, reading: Reading) -> Products:
-    prices = {
-        line: _price_today(
-            row, "regular price", row.get("date sale price starts", ""), row.get("date sale price ends", "")
-        )
-        for line, row in rows.items()
-    }
-    # Rows refer to each other by SKU, or as "id:741".
-    lines = {name: line for line, row in rows.items() for name in (row.get("sku"), f"id:{row.get('id')}") if name}
-    parts = {
-        line: [lines[name] for name in re.split(r", ?", row.get("grouped products", "")) if name in lines]
-        for line, row in rows.items()
-    }
-    shown = []
-    for line, row in rows.items():
-        if row.get("published", "1").lower() in ("0", "-1", "false") or row.get("visibility in catalog") == "hidden":
-            reading.leave_out("hidden or not published", [line])
-        elif "variation" not in row.get("type", ""):
-            shown.append(line)
-        elif row.get("parent") in lines:
-            parts[lines[row["parent"]]].append(line)
-        else:
-            reading.leave_out("a variation whose parent is not in the file", [line])
-    products = {}
-    for line in shown:
-        row = rows[line]
-        wanted = r"name|(short )?description|categories|tags|brands|in stock|(weight|length|width|height) \w+"
-        product = _kept(row, wanted + ("|id" if "id" in row else "|sku"))
-        product["Price"] = _lowest(prices[part] for part in [line, *parts[line]])
-        for name, attribute in _kept(row, r"attribute \d+ name").items():
-            product.setdefault(plain(attribute), row.get(name.replace("name", "value s"), ""))
-        products[line] = product
-    return products
+def _pairs(cell: str) -> dict[str, str]:
+    return {name: value for name, value in _PAIR.findall(cell) if value and not _BOOKKEEPING.fullmatch(name)}
 
 
-def _merchant(rows: Products, reading: Reading) -> Products:
-    groups: dict[str | int, list[int]] = {}
-    for line, row in rows.items():
-        starts, _, ends = row.get("sale price effective date", "").partition("/")
-        row["price"] = _price_today(row, "price", starts, ends.strip())
-        groups.setdefault(row.get("item group id", line), []).append(line)
-    products = {}
-    for lines in groups.values():
-        variants = [rows[line] for line in lines]
-        product = {name: cell for name, cell in variants[0].items() if not name.startswith("sale price")}
-        product["price"] = _lowest(row["price"] for row in variants)
-        if "description" in product:
-            product["description"] = _RUN_ON.sub("\\g<0>\n", product["description"])
-        for name in ("color", "size", "material", "pattern"):
-            if values := _joined(row.get(name, "") for row in variants):
-                product[name] = values
-        products[lines[0]] = product
-    return products
+def _value(price: str, otherwise: float = inf) -> float:
+    found = NUMERAL.search(price)
+    value = number(found[0], "") if found else otherwise
+    return value if value == value else otherwise
+
+
+def _is_today_in(starts: str, ends: str) -> bool:
+    today = pd.Timestamp.now().normalize()
+    first, last = _DATE.findall(starts)[:1], _DATE.findall(ends)[-1:]
+    return all(_day(day) <= today for day in first) and all(today <= _day(day) for day in last)
+
+
+def _day(text: str) -> pd.Timestamp | NaTType:
+    """A date that cannot be read is neither before nor after today, so the regular price stands."""
+    return pd.to_datetime(text, errors="coerce", format="mixed", dayfirst="." in text)

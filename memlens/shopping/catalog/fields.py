@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import nan
 
 import numpy as np
 import pandas as pd
 
-from memlens.shopping.catalog.amounts import COMPOUNDS, Amount
+from memlens.shopping.catalog.amounts import COMPOUNDS, Amount, is_meant, is_restated
 from memlens.shopping.catalog.cells import BLANK, NUMERAL, clean, number, proven_mark
 from memlens.shopping.catalog.columns import header_words, sample
 from memlens.shopping.catalog.measures import COUNTS, DIMENSION, SPECS, Spec
-from memlens.shopping.catalog.records import ROLES, SEPARATOR, YES_NO, Field, Reading, name_lines
+from memlens.shopping.catalog.records import BOTH, ROLES, SEPARATOR, YES_NO, Field, Reading, name_lines
 from memlens.shopping.catalog.units import convert, currency_of, quantities, unit_of
 from memory.language import STOP_WORDS
 
@@ -50,7 +51,9 @@ def _unit_key(name: str, unit: str) -> str:
     return _key(name, "" if unit in COUNTS else _KEY_UNITS.get(unit, unit))
 
 
-def read_column(cells: "pd.Series[str]", header: str, mark: str, reading: Reading) -> Column | None:
+def read_column(
+    cells: "pd.Series[str]", header: str, mark: str, reading: Reading, option: bool = False
+) -> Column | None:
     """A column as a field, or None if it is of no use to a shopper. `mark` is the file's decimal mark."""
     said = header_words(header)
     distinct = [cell for cell in dict.fromkeys(cells.tolist()) if cell.lower() not in BLANK]
@@ -65,13 +68,22 @@ def read_column(cells: "pd.Series[str]", header: str, mark: str, reading: Readin
         return Column(field, [meaning.get(cell, "") for cell in cells.tolist()])
     if said and _NOT_FOR_SHOPPERS.fullmatch(said[-1]):
         return None
+    if option and not all(_is_one_measure(cell) for cell in distinct):  # any value must stay there to be chosen
+        return _text_column(cells, " ".join(said), distinct, option)
     some = [cell for cell in sample(cells) if cell.lower() not in BLANK | _NO - {"0"}]
-    amounts = [amount for cell in some if (amount := _amount(cell, mark, unit))]
+    amounts = [
+        amount for cell in some if (amount := _amount(cell, mark, unit)) and is_meant(amount.unit, header + cell)
+    ]
     # Bare numbers among words may be labels, as in sizes "S", "M" and "10". With units, they are measures.
-    if amounts and len(amounts) >= (0.5 if any(unit for _, unit in amounts) else 0.75) * len(some):
+    if amounts and len(amounts) >= (0.5 if any(amount.unit for amount in amounts) else 0.75) * len(some):
         mark = proven_mark(distinct) or mark
         return _number_column(cells, header, {cell: _amount(cell, mark, unit) for cell in distinct}, reading)
-    return _text_column(cells, " ".join(said), distinct)
+    return _text_column(cells, " ".join(said), distinct, option)
+
+
+def _is_one_measure(cell: str) -> bool:
+    found = quantities(cell)
+    return len(found) == 1 and bool(found[0].unit) and (found[0].start, found[0].end) == (0, len(cell))
 
 
 def _naming(label: str) -> tuple[str, ...]:
@@ -105,16 +117,18 @@ def _amount(cell: str, mark: str, unit: str) -> Amount | None:
     if value != value:
         return None
     if rest.strip() in ("", "+") or currency_of(rest) == rest.strip() or rest.strip() in "€£$":
-        return value, unit
+        return Amount(value, unit)
     if rest.strip().lower() == "p":  # a "2P" tent, but not a "1080p" screen
-        return (value, "people") if value < 20 else None
+        return Amount(value, "people") if value < 20 else None
     amounts = quantities(f"1{rest}")
     own = unit_of(rest) or (amounts[0].unit if amounts and amounts[0].start == 0 else "")
     if not own:  # "670 ratings" is a number; "3rd", "4K", "2024-01-05" and "12 Mill Road" are not
-        return (value, unit) if re.match(r" (?:[a-z]+$|(?i:ratings|reviews|off)\b)", rest) else None
+        return Amount(value, unit) if re.match(r" (?:[a-z]+$|(?i:ratings|reviews|off)\b)", rest) else None
     if len(amounts) == 2 and (own, amounts[1].unit) in COMPOUNDS:
         value += convert(amounts[1].value, amounts[1].unit, own) or 0
-    return value, own
+    elif len(amounts) > 1 and is_restated((value, own), amounts[1][:2]):
+        return Amount(value, own, amounts[1][:2])
+    return Amount(value, own)
 
 
 def _spec_named(label: str, unit: str) -> Spec | None:
@@ -136,38 +150,60 @@ def _spec_named(label: str, unit: str) -> Spec | None:
 
 def _number_column(cells: "pd.Series[str]", header: str, read: dict[str, Amount | None], reading: Reading) -> Column:
     label, unit = _split_header(header)
-    units = Counter(amount[1] for cell in cells.tolist() if (amount := read.get(cell)) and amount[1])
+    units = Counter(amount.unit for cell in cells.tolist() if (amount := read.get(cell)) and amount.unit)
     unit = unit if unit in units or not units else units.most_common(1)[0][0]
     spec = _spec_named(label, unit)
     bare = unit or (spec.unit if spec else "")  # what a number with no unit of its own is in
     unit = spec.unit if spec and spec.fixed else bare
-    values = {cell: convert(amount[0], amount[1] or bare, unit) for cell, amount in read.items() if amount}
+    field = Field(_unit_key(label, unit), label, "number", unit, _naming(label))
+    if spec:
+        known = _spec_field(spec, unit)
+        field = replace(known, words=tuple(dict.fromkeys(known.words + field.words)))
+    field = _with_stated(field, filter(None, read.values()))
+    values = {cell: _figure(field, one._replace(unit=one.unit or bare)) for cell, one in read.items() if one}
     unread = [
         line for line, cell in cells.items() if cell in read and values.get(cell) is None and cell.lower() not in _NO
     ]
     if unread:
         lines = name_lines([int(str(line)) for line in unread])
         reading.warnings.append(f"In “{header}”, cells that are not amounts count as unknown ({lines}).")
-    field = Field(_unit_key(label, unit), label, "number", unit, _naming(label))
-    if spec:
-        known = _spec_field(spec, unit)
-        field = replace(known, words=tuple(dict.fromkeys(known.words + field.words)))
     return Column(field, [nan if (value := values.get(cell)) is None else value for cell in cells.tolist()], spec)
 
 
-def _text_column(cells: "pd.Series[str]", label: str, distinct: list[str]) -> Column:
+def _with_stated(field: Field, amounts: Iterable[Amount]) -> Field:
+    twice = [((one.value, one.unit), one.also) for one in amounts if one.also[1]]
+    stated = {said: same[0] for pair in twice for said, same in (pair, pair[::-1]) if same[1] == field.unit}
+    return replace(field, stated={**stated, **field.stated})
+
+
+def _figure(field: Field, amount: Amount) -> float | None:
+    return amount.also[0] if amount.also[1] == field.unit != "" else field.figure(amount.value, amount.unit)
+
+
+def _text_column(cells: "pd.Series[str]", label: str, distinct: list[str], option: bool) -> Column:
     texts = {cell: clean(cell) for cell in distinct}
     spelled: dict[str, str] = {}  # "Blue" and "blue" are one value
-    parts = {cell: [spelled.setdefault(part.casefold(), part) for part in _parts(text)] for cell, text in texts.items()}
+    choices = {
+        cell: [[spelled.setdefault(part.casefold(), part) for part in one] for one in _choices(text, option)]
+        for cell, text in texts.items()
+    }
     short = sum(len(value.split()) <= 4 for value in spelled) >= 0.9 * len(spelled)
-    if not short or len(spelled) > min(max(60, len(cells) // 2), _MOST_CHOICES):
+    if len(spelled) > _MOST_CHOICES or not (option or (short and len(spelled) <= max(60, len(cells) // 2))):
         return Column(
             Field(_key(label), label, "text", words=_naming(label)), [texts.get(c, "") for c in cells.tolist()]
         )
-    counts = Counter(value for cell in cells.tolist() for value in parts.get(cell, ()))
-    field = Field(_key(label), label, "choice", words=_naming(label), values=tuple(v for v, _ in counts.most_common()))
-    joined = {cell: SEPARATOR.join(dict.fromkeys(values)) for cell, values in parts.items()}
+    counts = Counter(value for cell in cells.tolist() for one in choices.get(cell, ()) for value in one)
+    commonest = tuple(value for value, _ in counts.most_common())
+    field = Field(_key(label), label, "choice", words=_naming(label), values=commonest, option=option)
+    joined = {cell: SEPARATOR.join(dict.fromkeys(map(BOTH.join, found))) for cell, found in choices.items()}
     return Column(field, [joined.get(cell, "") for cell in cells.tolist()])
+
+
+def _choices(text: str, option: bool) -> list[list[str]]:
+    """A cell's values. Those that make up one option, such as "Black/White", stay together."""
+    if option:
+        return [parts for one in text.split(SEPARATOR) if (parts := _parts(one.replace(BOTH, "|")))]
+    return [[part] for part in _parts(text)]
 
 
 def _parts(text: str) -> list[str]:
@@ -185,7 +221,7 @@ def _spec_field(spec: Spec, unit: str) -> Field:
 def add_specs(columns: list[Column], found: dict[Spec, dict[int, Amount]], size: int) -> list[Column]:
     """The columns, with the specs found in text filling their gaps or standing beside them."""
     held = {column.spec: column for column in reversed(columns)}
-    taken = {column.field.label for column in columns}
+    taken = {column.field.label for column in columns if not column.field.option or column.field.label == "size"}
     added = []
     labelled = 0
     for spec, amounts in sorted(found.items(), key=lambda item: -len(item[1])):
@@ -194,13 +230,15 @@ def add_specs(columns: list[Column], found: dict[Spec, dict[int, Amount]], size:
             if len(amounts) < 2 or labelled > _MOST_LABELLED_SPECS:
                 continue
         if not (column := held.get(spec)):
-            unit = spec.unit if spec.fixed else Counter(unit for _, unit in amounts.values()).most_common(1)[0][0]
+            unit = spec.unit if spec.fixed else Counter(one.unit for one in amounts.values()).most_common(1)[0][0]
             column = Column(_spec_field(spec, unit), [nan] * size, spec)
             if column.field.label in taken:
                 continue
             added.append(column)
         values = np.array(column.values, dtype=float)
-        converted = {amount: convert(*amount, column.field.unit) for amount in set(amounts.values())}
+        distinct = dict.fromkeys(amounts.values())
+        column.field = _with_stated(column.field, distinct)
+        converted = {amount: _figure(column.field, amount) for amount in distinct}
         stated = np.full(size, nan)
         stated[list(amounts)] = [converted[amount] for amount in amounts.values()]
         column.values = np.where(np.isnan(values), stated, values).tolist()

@@ -121,7 +121,9 @@ class WordIndex:
     """Every word of every text in one array, and for each word the places where it stands."""
 
     def __init__(self, texts: Iterable[str]):
-        spellings, as_written, ends = _as_numbers(texts)
+        distinct: dict[str, int] = defaultdict(count().__next__)
+        self._texts = np.fromiter(map(distinct.__getitem__, texts), np.int32)  # a text that recurs is held once
+        spellings, as_written, ends = _as_numbers(distinct)
         self._roots: dict[str, int] = {_GAP: 0}
         roots = [0 if word in _BREAKS else self._roots.setdefault(root(word), len(self._roots)) for word in spellings]
         self._size = len(ends)
@@ -140,7 +142,7 @@ class WordIndex:
             numbers = [self._roots.get(root(word), 0) for word in spelling]
             if numbers and all(numbers):
                 mask[self._rows[self._chain(numbers, loosely)]] = True
-        return mask
+        return mask if self._size == len(self._texts) else mask[self._texts]
 
     def _spellings(self, wanted: list[str]) -> Iterator[tuple[list[str], bool]]:
         """The words as given, then with two joined ("water proof") or one split ("tshirt", "nonstick")."""

@@ -3,23 +3,35 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from math import nan
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from memlens.shopping.catalog.amounts import Amount
-from memlens.shopping.catalog.catalog import Catalog
+from memlens.shopping.catalog.catalog import Catalog, Rows
 from memlens.shopping.catalog.cells import BLANK, NUMERAL, clean, proven_mark, read_prices, read_ratings
 from memlens.shopping.catalog.columns import choose_roles, plain, sample
 from memlens.shopping.catalog.counts import count_columns
-from memlens.shopping.catalog.exports import flatten
+from memlens.shopping.catalog.exports import read_products
 from memlens.shopping.catalog.fields import Column, add_specs, read_column
 from memlens.shopping.catalog.measures import Spec
-from memlens.shopping.catalog.records import MAX_BYTES, MAX_PRODUCTS, Field, Reading, name_lines, too_large, too_many
+from memlens.shopping.catalog.records import (
+    MAX_BYTES,
+    MAX_PRODUCTS,
+    ROWS_A_PRODUCT,
+    Field,
+    Reading,
+    name_lines,
+    too_large,
+    too_many,
+)
 from memlens.shopping.catalog.sheet import read_sheet
 from memlens.shopping.catalog.specs import read_specs
 from memlens.shopping.catalog.units import currency_of
+from memlens.shopping.catalog.variants import is_measure
 from memory import InputError
 
 Progress = Callable[[float, str], object]
@@ -45,31 +57,32 @@ def load_catalog(
     tell(0, "Reading the file")
     sheet = read_sheet(_read_bytes(source, name, max_bytes), name, max_bytes)
     reading = sheet.reading
-    cells = _with_products(sheet.cells, name, reading)
-    flat = _with_products(flatten(cells, reading), name, reading)
-    for header in (columns or {}).values():  # a chosen column is kept even where an export's reading drops it
-        if header in cells and header not in flat:
-            flat[header] = cells[header]
-    roles = reading.roles = choose_roles(flat, columns or {}, name, reading)
-    cells = _with_products(_product_rows(flat, roles, reading), name, reading)
-    if len(cells) > MAX_PRODUCTS:
+    chosen = columns or {}
+    products = read_products(_with_products(sheet.cells, name, reading), chosen, reading)
+    cells = _with_products(products.cells, name, reading)
+    named_freely = (products.options | products.traits) - set(chosen.values())  # an option "Model" is not the name
+    roles = reading.roles = choose_roles(cells.drop(columns=list(named_freely)), chosen, name, reading)
+    kept = _product_rows(cells, roles, products.product_of is None, reading)
+    cells = _with_products(cells.iloc[kept], name, reading)
+    product_of = np.unique(np.array(products.product_of or range(kept[-1] + 1))[kept], return_inverse=True)[1]
+    reading.products = int(product_of[-1]) + 1
+    if reading.products > MAX_PRODUCTS or len(cells) > MAX_PRODUCTS * ROWS_A_PRODUCT:
         raise too_many(name)
 
     tell(0.1, "Reading the columns")
-    table, used = _role_columns(cells, roles, "price" in (columns or {}), reading)
-    others = _other_columns(cells, used, reading)
+    table, used = _role_columns(cells, roles, product_of, "price" in chosen, reading)
+    others = _other_columns(cells, used, products.options, reading)
     others = add_specs(others, _find_specs(table, others, tell), len(table))
     others += count_columns(table, [*_ROLE_FIELDS, *(column.field for column in others)])
     table = pd.concat([table, pd.DataFrame({column.field.key: column.values for column in others})], axis=1)
     fields = [field for field in _ROLE_FIELDS if table[field.key].notna().any()] + [column.field for column in others]
-    reading.products = len(table)
     for field in (column.field for column in others):
         filled = table[field.key].notna() if field.kind == "number" else table[field.key] != ""
         label = field.label if field.unit in ("", field.label) else f"{field.label} ({field.unit})"
-        reading.specs[label] = int(filled.sum())
+        reading.specs[label] = len(np.unique(product_of[filled.to_numpy()]))
 
     tell(0.7, "Indexing the words")
-    catalog = Catalog(name, table, fields, reading)
+    catalog = Catalog(name, table, fields, reading, product_of)
     tell(1, "Ready")
     return catalog
 
@@ -95,15 +108,15 @@ def _with_products(cells: pd.DataFrame, name: str, reading: Reading) -> pd.DataF
     return cells
 
 
-def _product_rows(cells: pd.DataFrame, roles: dict[str, str], reading: Reading) -> pd.DataFrame:
-    """Without the totals, notes and repeats that people leave among the products."""
+def _product_rows(cells: pd.DataFrame, roles: dict[str, str], by_hand: bool, reading: Reading) -> list[int]:
+    """The rows' positions, without the totals, notes and repeats that people leave among the products."""
     at = list(cells.columns).index(roles["name"])
     rows = cells.to_numpy().tolist()
     usual = sorted(len(row) - row.count("") for row in rows[:500])[min(len(rows), 500) // 2]
     seen = set()
     kept = []
-    for line, row in zip(cells.index.tolist(), rows, strict=True):
-        if _TOTAL.fullmatch(row[at]) or (_TOTAL.fullmatch(row[0]) and not row[at][:1].isalpha()):
+    for position, (line, row) in enumerate(zip(cells.index.tolist(), rows, strict=True)):
+        if by_hand and (_TOTAL.fullmatch(row[at]) or (_TOTAL.fullmatch(row[0]) and not row[at][:1].isalpha())):
             reading.leave_out("a total", [line])
         elif not row[at]:
             reading.leave_out("no name", [line])
@@ -112,14 +125,14 @@ def _product_rows(cells: pd.DataFrame, roles: dict[str, str], reading: Reading) 
         elif "id" in roles and (same := tuple(row)) in seen:
             reading.leave_out("the same as an earlier row", [line])
         else:
-            kept.append(line)
+            kept.append(position)
             if "id" in roles:
                 seen.add(same)
-    return cells.loc[kept]
+    return kept
 
 
 def _role_columns(
-    cells: pd.DataFrame, roles: dict[str, str], price_chosen: bool, reading: Reading
+    cells: pd.DataFrame, roles: dict[str, str], product_of: Rows, price_chosen: bool, reading: Reading
 ) -> tuple[pd.DataFrame, set[str]]:
     """The six columns that every catalogue's table has, and the headers that went into them."""
     used = set(roles.values())
@@ -131,9 +144,8 @@ def _role_columns(
 
     def text(role: str) -> list[str]:
         values = cells[roles[role]].tolist() if role in roles else [""] * len(cells)
-        return [
-            cell if role == "name" or len(cell) > 7 or cell.lower() not in BLANK else "" for cell in map(clean, values)
-        ]
+        tidy = map(lru_cache(1)(clean), values)  # a product's variants share their text
+        return [cell if role == "name" or len(cell) > 7 or cell.lower() not in BLANK else "" for cell in tidy]
 
     prices = [nan] * len(cells)
     if "price" in roles:
@@ -148,46 +160,45 @@ def _role_columns(
         reading.warnings.append("No column of prices was found, so prices cannot be checked.")
     below = column("subcategory", "sub category") if "category" in roles else [""] * len(cells)
     table = {
-        "id": _ids(cells, roles.get("id", ""), reading),
+        "id": _ids(cells, roles.get("id", ""), product_of, reading),
         "name": [name.replace("\n", " ") for name in text("name")],
         "category": [
             " > ".join(filter(None, path)).replace("\n", ", ") for path in zip(text("category"), below, strict=True)
         ],
         "price": prices,
         "rating": read_ratings(cells[roles["rating"]], reading) if "rating" in roles else [nan] * len(cells),
-        "description": text("description"),
+        "description": pd.Series(text("description"), dtype=object),  # held once, however many rows share it
     }
     return pd.DataFrame(table), used
 
 
-def _ids(cells: pd.DataFrame, header: str, reading: Reading) -> list[str]:
-    """A distinct id for each product: its own, or else its position."""
+def _ids(cells: pd.DataFrame, header: str, product_of: Rows, reading: Reading) -> list[str]:
+    """An id that no other product has: its own, or else its position."""
     given = cells[header].tolist() if header else [""] * len(cells)
     given = [own[:-2] if own.endswith(".0") and own[:-2].isdigit() else own for own in given]  # as pandas writes 741
     taken = set(given)
-    ids: dict[str, None] = {}
-    changed = []
-    for position, (line, own) in enumerate(zip(cells.index.tolist(), given, strict=True), 1):
-        if not own or own in ids:
-            own = f"{own}-{position}".lstrip("-")
+    holders: dict[str, int] = {}
+    ids, changed = [], []
+    for line, own, product in zip(cells.index.tolist(), given, product_of.tolist(), strict=True):
+        if not own or holders.setdefault(own, product) != product:
+            own = f"{own}-{product + 1}".lstrip("-")
             while own in taken:
                 own += "-2"
-            taken.add(own)
             changed.append(line)
-        ids[own] = None
+        ids.append(own)
     if header and changed:
         reading.warnings.append(
             f"Missing or repeated ids in “{header}” were made distinct by position ({name_lines(changed)})."
         )
-    return list(ids)
+    return ids
 
 
-def _other_columns(cells: pd.DataFrame, used: set[str], reading: Reading) -> list[Column]:
+def _other_columns(cells: pd.DataFrame, used: set[str], options: set[str], reading: Reading) -> list[Column]:
     numerals = (cell for header in cells.columns for cell in sample(cells[header]) if NUMERAL.fullmatch(cell))
     mark = proven_mark(numerals)
     columns = []
     for header in cells.columns:
-        if header not in used and (column := read_column(cells[header], header, mark, reading)):
+        if header not in used and (column := read_column(cells[header], header, mark, reading, header in options)):
             columns.append(column)
         elif header not in used and any(cells[header].tolist()):
             reading.unused.append(header)
@@ -197,10 +208,15 @@ def _other_columns(cells: pd.DataFrame, used: set[str], reading: Reading) -> lis
 def _find_specs(table: pd.DataFrame, others: list[Column], tell: Progress) -> dict[Spec, dict[int, Amount]]:
     texts = [table[role].tolist() for role in ("name", "category", "description")]
     texts += [column.values for column in others if column.field.kind == "text"]
+    options = [(column.field.label, column.values) for column in others if column.field.option]
+    read_once = lru_cache(1)(read_specs)  # a product's variants share their text
     found: dict[Spec, dict[int, Amount]] = defaultdict(dict)
     for row, (name, category, *rest) in enumerate(zip(*texts, strict=True)):
         if row % 5000 == 0:
             tell(0.2 + 0.5 * row / len(table), "Finding specs")
-        for spec, amount in read_specs(name, category, "\n".join(rest)).items():
+        specs = read_once(name, category, "\n".join(rest))
+        if own := [f"{label}: {cells[row]}" for label, cells in options if is_measure(str(cells[row]))]:
+            specs = specs | read_specs("\n".join(own), f"{category} {name}")
+        for spec, amount in specs.items():
             found[spec][row] = amount
     return found

@@ -4,13 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from memlens.shopping.catalog.units import convert
 from memory import InputError
 from memory.language import counted
 
 MAX_BYTES = 50 * 10**6
 MAX_PRODUCTS = 200_000
+ROWS_A_PRODUCT = 5  # on average, in a file at that limit: variants and images have rows too
 ROLES = ("id", "name", "category", "price", "rating", "description")
 SEPARATOR = "; "  # between the values of one cell in a choice column
+BOTH = " & "  # between the parts of one option: a shirt in "Black & White; Red"
 YES_NO = ("no", "yes")  # the values of a column that says whether a product has something
 
 
@@ -24,6 +27,15 @@ class Field:
     unit: str = ""  # what its numbers are held in: "GB", "in", "kg"
     words: tuple[str, ...] = ()  # what a shopper may call it, in lower case: "ram", "memory"
     values: tuple[str, ...] = ()  # a choice's values, commonest first
+    option: bool = False  # the shopper picks one of a cell's values, so "not red" leaves a "Red; Blue" shirt
+    # Amounts that the catalogue gives in two units at once, with the figure that it gives in `unit`.
+    stated: Mapping[tuple[float, str], float] = field(default_factory=dict, compare=False)
+
+    def figure(self, value: float, unit: str) -> float | None:
+        """An amount in this field's unit. A stated figure wins: with "1 kg (2.2 lb)", 2.2 lb is 1 kg and not 0.998."""
+        converted = self.stated.get((value, unit)) or convert(value, unit, self.unit)
+        # Inches that were rounded to centimetres come back as they were: 15.49 cm is 6.1, and not 6.098.
+        return round(converted, 2) if converted and (unit, self.unit) == ("cm", "in") else converted
 
 
 @dataclass
@@ -52,8 +64,9 @@ class Reading:
             "Also found": [f"{label} for {count:,}" for label, count in self.specs.items()],
             "Not used": self.unused,
         }
+        article = "an" if self.form[:1] in "AEIOU" else "a"
         return [
-            f"{counted(self.products, 'product')} from a {self.form}{priced}.",
+            f"{counted(self.products, 'product')} from {article} {self.form}{priced}.",
             *(f"{title}: {', '.join(items)}." for title, items in lists.items() if items),
             *(f"Left out, {why}: {name_lines(lines)}." for why, lines in self.left_out.items()),
             *self.warnings,
@@ -61,6 +74,7 @@ class Reading:
 
 
 def name_lines(lines: Sequence[int]) -> str:
+    lines = sorted(set(lines))  # variants may share a line
     more = f" and {len(lines) - 5:,} more" if len(lines) > 5 else ""
     return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:5]))}{more}"
 

@@ -15,8 +15,9 @@ from typing import Any
 import pandas as pd
 from bs4 import UnicodeDammit
 
-from memlens.shopping.catalog.columns import plain, recognised
-from memlens.shopping.catalog.records import MAX_PRODUCTS, Reading, too_large, too_many
+from memlens.shopping.catalog.columns import recognised
+from memlens.shopping.catalog.exports import format_of
+from memlens.shopping.catalog.records import MAX_PRODUCTS, ROWS_A_PRODUCT, Reading, too_large, too_many
 from memlens.shopping.catalog.units import currency_of
 from memory import InputError
 
@@ -27,7 +28,6 @@ MAX_COLUMNS = 1_000
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 _HEAD = 40  # the headers are looked for in this many rows
 _MAX_LINES = 3_000_000
-_VARIANT_HEADERS = {"handle", "url handle", "parent", "item group id"}  # with these, a product may take many rows
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1f\x7f\u200b\ufeff]")
 _FULL_WIDTH = re.compile(r"[\uff01-\uff5e\u3000\xa0]+")
 _SAVE_AS = "save the products as CSV, TSV or xlsx"
@@ -57,7 +57,7 @@ def read_sheet(data: bytes, name: str, max_bytes: int) -> Sheet:
     if len(headers) > MAX_COLUMNS:
         raise InputError(f"{name} has {len(headers):,} columns, and the limit is {MAX_COLUMNS:,}.")
     width = max([len(headers), *(len(cells) for _, cells in head[at:] if "workbook" in reading.form)])
-    most_rows = MAX_PRODUCTS * (5 if _VARIANT_HEADERS & set(map(plain, headers)) else 1.05)
+    most_rows = MAX_PRODUCTS * (ROWS_A_PRODUCT if format_of(headers) else 1.05)
     kept: dict[int, list[str]] = {}
     for line, cells in (row for part in (head[at + 1 :], rows) for row in part):
         if cells[: len(headers)] == headers:

@@ -53,12 +53,12 @@ def read_specs(name: str, category: str = "", description: str = "") -> dict[Spe
         for found in amounts:
             spec = found.spec or _name_by_goods(found, kinds)
             if spec and (spec not in specs or (spec in _BEST_COUNTS and _exceeds(found, specs[spec]))):
-                specs[spec] = found.also if found.also[1] == spec.unit else (found.value, found.unit)
+                specs[spec] = Amount(found.value, found.unit, found.also)
     return specs
 
 
 def _exceeds(found: Found, amount: Amount) -> bool:
-    return found.unit == amount[1] and found.value > amount[0]
+    return found.unit == amount.unit and found.value > amount.value
 
 
 @lru_cache(maxsize=20_000)
@@ -142,7 +142,7 @@ def _name_memory(data: list[Found], kinds: frozenset[str], specs: dict[Spec, Amo
         _add_drives(data)
     if computer:
         _reclaim_ram(data, _RAM in specs)
-    known = {found.spec: found.value for found in reversed(data)} | {spec: value for spec, (value, _) in specs.items()}
+    known = {found.spec: found.value for found in reversed(data)} | {spec: one.value for spec, one in specs.items()}
     unnamed = [found for found in data if not found.spec]
     largest = max([known.get(_STORAGE, 0), *(found.value for found in unnamed)])
     for found in unnamed:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from memlens.shopping.catalog.units import convert
 from memlens.shopping.language.bounds import Around, around_number, with_ranges
 from memlens.shopping.language.grammar import FACTORS, LIMITS
 from memlens.shopping.language.moods import ENDS, moods, next_item
@@ -151,7 +150,7 @@ class Amounts:
 
     def _in_unit(self, token: Token, key: str, number: float | None = None) -> float:
         number = token.number if number is None else number
-        converted = convert(number, token.unit, self.vocabulary.catalog.fields[key].unit) if token.unit else None
+        converted = self.vocabulary.catalog.fields[key].figure(number, token.unit) if token.unit else None
         return number if converted is None else converted
 
     def _labelled(self, token: Token, tokens: list[Token], index: int, around: Around) -> str:

@@ -116,7 +116,7 @@ class Questions:
                 np.flatnonzero(of_kind),
                 np.flatnonzero(named),
             ):
-                if len(rows) == 1:
+                if len(rows) and len(self.vocabulary.catalog.once(np.asarray(rows))) == 1:
                     tokens[start:stop] = [replace(word, tag="filler") for word in words]
                     tokens[start] = replace(joined(words, "product"), rows=(int(rows[0]),))
                     return

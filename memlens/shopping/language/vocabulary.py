@@ -217,7 +217,7 @@ class Vocabulary:
 
     def _is_only_in(self, word: str, value: dict[str, str]) -> bool:
         """Whether a word marks just the products with this value. Too slow to ask of a great many."""
-        if len(self.catalog) > SAMPLE or word in ADJECTIVES:
+        if len(self.catalog.table) > SAMPLE or word in ADJECTIVES:
             return False
         return np.array_equal(self.catalog.mentions(word), any_of([self.catalog.has(*pair) for pair in value.items()]))
 

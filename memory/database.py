@@ -2,23 +2,35 @@
 
 import os
 import shutil
-import sqlite3
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import Connection, Table, func, select
+from sqlalchemy import Connection, Table, bindparam, func, select, text
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from memory import engines, migrations
 from memory.errors import StorageError
+from memory.statements import COMMIT, Call, Rows, Statement, together
 
 _MIGRATION_LOCK = 0x4D656D4C656E73  # any number that no other program will pick
+
+_BEGIN, _BEGIN_IMMEDIATE, _BEGIN_SNAPSHOT, _FLUSH, _NO_FLUSH = (
+    Statement(text(command))()
+    for command in (
+        "BEGIN",
+        "BEGIN IMMEDIATE",
+        "BEGIN ISOLATION LEVEL REPEATABLE READ",
+        "PRAGMA synchronous = FULL",
+        "PRAGMA synchronous = NORMAL",
+    )
+)
+_PATIENCE = Statement(select(func.set_config("lock_timeout", bindparam("milliseconds"), True)))
 
 
 class Database:
@@ -31,6 +43,8 @@ class Database:
         self.name = engines.shown(url)
         self.engine = engines.make_engine(url)
         self.dialect = self.engine.dialect.name
+        self._driver_error: type[Exception] = self.engine.dialect.loaded_dbapi.Error
+        self._begin_reading = _BEGIN if self.dialect == "sqlite" else _BEGIN_SNAPSHOT
         self._queue = threading.Lock()  # SQLite's own waiting is by polling, which starves some of many threads
         self._checked = False
         try:
@@ -40,14 +54,21 @@ class Database:
             self.close()
             raise
 
+    def fetch(self, *calls: Call) -> list[Rows]:
+        """The rows of some queries, all as of one moment, in one round trip."""
+        whole = (self._begin_reading, *calls, COMMIT) if len(calls) > 1 else calls
+        with self._guard(), self._connect(whole) as (_, rows):
+            return rows[1:-1] if len(calls) > 1 else rows
+
+    def change(self, *calls: Call) -> list[Rows]:
+        """A whole transaction in one round trip. It is sent again if the connection drops, so it must bear that."""
+        with self.begin(*calls, COMMIT) as (_, rows):
+            return rows[:-1]
+
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """A transaction that sees one moment throughout, and holds up no writer."""
-        with self._guard(), self.engine.connect() as sql:
-            if self.dialect == "sqlite":
-                _run(sql, "BEGIN")
-            else:
-                sql.execution_options(isolation_level="REPEATABLE READ")
+        with self._guard(), self._connect([self._begin_reading]) as (sql, _):
             yield sql
 
     @contextmanager
@@ -56,8 +77,14 @@ class Database:
 
         `flush=False` spares the wait for the disk, for what can be made again should the power fail.
         """
-        with self._guard(), self._writing(flush) as sql:
+        with self.begin(flush=flush) as (sql, _):
             yield sql
+
+    @contextmanager
+    def begin(self, *calls: Call, flush: bool = True) -> Iterator[tuple[Connection, list[Rows]]]:
+        """Like `write`, with the rows of some statements that share the first round trip."""
+        with self._guard(), self._writing(calls, flush) as begun:
+            yield begun
 
     def insert(self, table: Table) -> sqlite.Insert:
         """An INSERT with `on_conflict_do_…`, which the two dialects spell alike."""
@@ -73,7 +100,7 @@ class Database:
             return
         try:
             with self._guard(), self._turn(), self.engine.connect() as sql:
-                _run(sql, "PRAGMA synchronous = FULL")
+                together(sql, _FLUSH)
                 if rebuild:
                     sql.exec_driver_sql("VACUUM")
                 if sql.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
@@ -96,7 +123,7 @@ class Database:
                 self._prepare()
                 self._checked = True
             yield
-        except (DBAPIError, sqlite3.Error, PoolTimeout) as error:
+        except (DBAPIError, self._driver_error, PoolTimeout) as error:
             cause = engines.cause(error, self.engine.url)
             if cause not in engines.PASSING:
                 # Start afresh next time: a connection that was opened on a read-only file stays read-only.
@@ -114,15 +141,29 @@ class Database:
             self._queue.release()
 
     @contextmanager
-    def _writing(self, flush: bool = True) -> Iterator[Connection]:
+    def _writing(self, calls: Sequence[Call] = (), flush: bool = True) -> Iterator[tuple[Connection, list[Rows]]]:
+        turn: AbstractContextManager[None]
         if self.dialect == "sqlite":
-            with self._turn(), self.engine.begin() as sql:
-                _run(sql, f"PRAGMA synchronous = {'FULL' if flush else 'NORMAL'}; BEGIN IMMEDIATE")
-                yield sql
+            turn, opening = self._turn(), [_FLUSH if flush else _NO_FLUSH, _BEGIN_IMMEDIATE]
         else:
-            with self.engine.begin() as sql:
-                sql.exec_driver_sql(f"SET LOCAL lock_timeout = {round(engines.LOCK_SECONDS * 1000)}")
-                yield sql
+            turn, opening = nullcontext(), [_BEGIN, _PATIENCE(milliseconds=str(round(engines.LOCK_SECONDS * 1000)))]
+        with turn, self._connect([*opening, *calls]) as (sql, rows), sql.begin():
+            yield sql, rows[len(opening) :]
+
+    @contextmanager
+    def _connect(self, first: Sequence[Call]) -> Iterator[tuple[Connection, list[Rows]]]:
+        """A connection that has run its first statements. They serve as the ping: if it is dead, we take a new one."""
+        for last_try in (False, True):
+            with self.engine.connect() as sql:
+                try:
+                    rows = together(sql, *first)
+                except self._driver_error:
+                    if last_try or not sql.invalidated:
+                        raise
+                    self.engine.dispose()  # whatever ended this one has ended the idle ones too
+                    continue
+                yield sql, rows
+                return
 
     def _prepare(self) -> None:
         """Look before touching anything, then migrate under a lock: several processes may be starting at once."""
@@ -136,15 +177,11 @@ class Database:
                 return
             if self.dialect == "sqlite":
                 _switch_to_wal(sql)
-        with self._writing() as sql:
+        with self._writing() as (sql, _):
             if self.dialect == "postgresql":
                 sql.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             if not migrations.is_current(sql, self.name):
                 migrations.upgrade(sql)
-
-
-def _run(sql: Connection, script: str) -> None:
-    sql.connection.executescript(script)  # straight to the driver: there is nothing to compile or to fetch
 
 
 def _make_way(file: Path) -> None:

@@ -11,6 +11,7 @@ from sqlalchemy.exc import ArgumentError
 from memory.errors import StorageError
 
 LOCK_SECONDS = 15.0  # how long a write waits for another program's
+CONNECTIONS = 15  # to a server, at most
 
 LOCKED = "is locked by another program: try again in a moment"
 _FAILING = "cannot be read or written: the disk may be full or failing"
@@ -72,12 +73,14 @@ def make_engine(url: URL) -> Engine:
         event.listen(engine, "connect", _set_up_sqlite)
         return engine
     # Prepared statements and session settings do not survive a transaction pooler, so we use neither.
-    defaults = {"connect_timeout": "10", "application_name": "memlens"}
+    defaults = {"connect_timeout": "10", "keepalives_idle": "60", "application_name": "memlens"}
     try:
         return create_engine(
             url.update_query_dict({name: value for name, value in defaults.items() if name not in url.query}),
-            connect_args={"prepare_threshold": None, "client_encoding": "utf8"},
-            pool_pre_ping=True,
+            connect_args={"prepare_threshold": None, "client_encoding": "utf8", "autocommit": True},
+            pool_size=CONNECTIONS,
+            max_overflow=0,  # one that is opened for a moment costs more trips than the wait for a free one
+            pool_use_lifo=True,
             hide_parameters=True,
         )
     except ImportError:

@@ -1,11 +1,13 @@
 """The tables. A workspace holds users; a user owns everything else, and each row names its user.
 
 Messages and facts are only ever added, and ids are never reused, so a moment in the past is a pair of ids.
-That makes a checkpoint a pointer. Only forgetting and erasing change old text.
+That makes a checkpoint a pointer. Only forgetting, erasing and `pop` change old rows.
 A change here needs a new file in `migrations/versions`.
 """
 
+import json
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import (
     BigInteger,
@@ -23,6 +25,8 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
+    true,
 )
 
 metadata = MetaData()
@@ -43,6 +47,24 @@ class Moment(TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
+class Json(TypeDecorator[Any]):
+    """JSON as plain text, in the order and the script that it was given in, so that a SQL shell can read it."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else json.loads(value)
+
+
+def _utc_offset() -> Column[int]:
+    """The minutes that the speaker's clock was ahead of `at`: "tomorrow" depends on it."""
+    return Column("utc_offset", Integer, nullable=False, server_default="0")
+
+
 def _owner(name: str, table: str) -> Column[int]:
     return Column(name, Id, ForeignKey(f"{table}.id", ondelete="CASCADE"), nullable=False)
 
@@ -53,6 +75,7 @@ def _options() -> list[Column[int] | Column[str] | Column[bool]]:
         Column("exchanges", Integer, nullable=False),
         Column("policy", Text, nullable=False),
         Column("recall", Boolean, nullable=False),
+        Column("old_tools", Boolean, nullable=False, server_default=true()),
     ]
 
 
@@ -70,10 +93,11 @@ users = Table(
     metadata,
     Column("id", Id, primary_key=True),
     _owner("workspace_id", "workspaces"),
-    Column("key", Text, nullable=False),  # the name, case-folded
-    Column("name", Text, nullable=False),  # as first typed
+    Column("name", Text, nullable=False),  # the user's id, exactly
+    Column("folded", Text, nullable=False),  # the same in any letter case, for `find_user`
     Column("revision", Integer, nullable=False),  # goes up when old rows change, so that caches start again
-    UniqueConstraint("workspace_id", "key"),
+    Column("touched_at", Moment),  # their last write
+    UniqueConstraint("workspace_id", "name"),
     sqlite_autoincrement=True,
 )
 
@@ -97,7 +121,11 @@ conversations = Table(
     Column("unseen_messages_through", Id, nullable=False, server_default="0"),
     Column("unseen_facts_after", Id, nullable=False, server_default="0"),
     Column("unseen_facts_through", Id, nullable=False, server_default="0"),
+    Column("key", Text),  # the caller's own name for it
+    Column("source", Text, nullable=False, server_default=""),  # what the app answers from, in the app's words
+    Column("erased", Boolean, nullable=False, server_default=false()),  # it holds only what its forks share
     UniqueConstraint("user_id", "uid"),
+    Index("conversations_by_key", "user_id", "app", "key", unique=True),
     Index("conversations_by_recency", "user_id", "recency"),
     sqlite_autoincrement=True,
 )
@@ -112,9 +140,20 @@ messages = Table(
     Column("text", Text, nullable=False),
     Column("at", Moment, nullable=False),
     Column("name", Text),
+    _utc_offset(),
+    Column("extra", Json),  # the rest of an OpenAI-style message: tool calls, content parts, metadata
     Index("messages_by_user", "user_id", "id"),
     Index("messages_by_conversation", "conversation_id", "id"),
     sqlite_autoincrement=True,
+)
+
+# A message is listed here from its saving until its facts are taken, so that a kill between the two loses none.
+unread = Table(
+    "unread",
+    metadata,
+    Column("message_id", Id, ForeignKey("messages.id", ondelete="CASCADE"), primary_key=True),
+    _owner("user_id", "users"),
+    Index("unread_by_user", "user_id"),
 )
 
 # A conversation's newest summary is the one in use. Older ones stay only while a checkpoint points at them.
@@ -126,9 +165,23 @@ summaries = Table(
     _owner("conversation_id", "conversations"),
     Column("text", Text, nullable=False),
     Column("through_id", Id, nullable=False),
+    Column("sent", Boolean, nullable=False, server_default=false()),  # never in use: it is what a receipt points at
     Index("summaries_by_user", "user_id"),
-    Index("summaries_by_conversation", "conversation_id", "id"),
+    Index("summaries_by_conversation", "conversation_id", "sent", "id"),
     sqlite_autoincrement=True,
+)
+
+# What went into the prompt that led to a message: ids and reasons, and no text.
+receipts = Table(
+    "receipts",
+    metadata,
+    Column("message_id", Id, ForeignKey("messages.id", ondelete="CASCADE"), primary_key=True),
+    _owner("user_id", "users"),
+    Column("budget", Integer, nullable=False),
+    Column("tokens", Integer, nullable=False),
+    Column("summary_id", Id),
+    Column("lines", Json, nullable=False),  # `memory/saved_receipts.py` gives their shape
+    Index("receipts_by_user", "user_id"),
 )
 
 facts = Table(
@@ -141,12 +194,12 @@ facts = Table(
     Column("attribute", Text, nullable=False),
     Column("value", Text, nullable=False),
     Column("single", Boolean, nullable=False),  # the attribute holds one value at a time
-    Column("gist", Text, nullable=False),  # the value or text, folded: finds a fact that is said twice
     Column("at", Moment, nullable=False),
     Column("source_id", Id),
     Column("replaced_by", Id),
+    _utc_offset(),
     Index("facts_by_user", "user_id", "id"),
-    Index("facts_by_meaning", "user_id", "replaced_by", "subject", "attribute", "gist"),
+    Index("facts_by_successor", "user_id", "replaced_by"),
     sqlite_autoincrement=True,
 )
 
@@ -166,6 +219,16 @@ checkpoints = Table(
     UniqueConstraint("user_id", "name"),
     Index("checkpoints_by_conversation", "conversation_id"),
     sqlite_autoincrement=True,
+)
+
+# What was deleted on purpose, so that an older export does not bring it back. It holds no text, not even hashed.
+forgotten = Table(
+    "forgotten",
+    metadata,
+    _owner("user_id", "users"),
+    Column("kind", Text, nullable=False),  # "conversation", "message" or "fact"
+    Column("mark", Text, nullable=False),  # a conversation's uid; the time of a message or a fact
+    Index("forgotten_by_user", "user_id"),
 )
 
 # A cache: any row can be made again from its text.

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, inspect, text
 from memory.errors import StorageError
 from memory.schema import metadata
 
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 VERSION_TABLE = "memlens_version"
 
 _one_at_a_time = threading.Lock()  # Alembic keeps the running migration in module globals

@@ -1,17 +1,18 @@
 """Agent memory that you can see. `docs/library.md` is the manual; names outside `__all__` are internal."""
 
-from memory.conversation import Conversation
+from memory.conversation import Glance
 from memory.errors import InputError, MemLensError, StorageError
 from memory.extraction import extract_facts
 from memory.growth import tokens_by_turn
 from memory.language.embedder import Embedder, MiniLM
+from memory.prompt import Context, Part, PartKind, as_messages
 from memory.recall import Ranking
+from memory.receipt import Line, Reason, Receipt
 from memory.records import (
     FORGOTTEN,
     Background,
     Checkpoint,
     Claim,
-    Context,
     ConversationInfo,
     Difference,
     Extractor,
@@ -19,25 +20,22 @@ from memory.records import (
     Forgetting,
     Hit,
     Imported,
-    Line,
+    Loss,
     Message,
     Options,
-    Part,
-    PartKind,
     Pin,
     Policy,
-    Reason,
+    Progress,
     Role,
     Saved,
     Summarizer,
     Summary,
     TokenCounter,
-    as_messages,
 )
 from memory.store import LOCAL, Store, Workspace
 from memory.summarizing import summarize
 from memory.tokens import estimate_tokens
-from memory.user import User
+from memory.user import Conversation, User
 from memory.window import exchanges_of
 
 __all__ = [
@@ -54,10 +52,12 @@ __all__ = [
     "Extractor",
     "Fact",
     "Forgetting",
+    "Glance",
     "Hit",
     "Imported",
     "InputError",
     "Line",
+    "Loss",
     "MemLensError",
     "Message",
     "MiniLM",
@@ -66,8 +66,10 @@ __all__ = [
     "PartKind",
     "Pin",
     "Policy",
+    "Progress",
     "Ranking",
     "Reason",
+    "Receipt",
     "Role",
     "Saved",
     "StorageError",

@@ -1,6 +1,6 @@
 """Checkpoints. Each is a few ids that point into rows that never change, so saving one copies nothing."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from sqlalchemy import Connection, select
@@ -9,9 +9,10 @@ from memory import facts, schema, threads
 from memory.checks import folded
 from memory.errors import InputError
 from memory.records import Checkpoint, Difference, Fact, Message, Summary
-from memory.rows import AnyRow, add_row, as_options, newest_id
+from memory.rows import END, AnyRow, add_row, as_options, newest
 from memory.schema import checkpoints, conversations, messages, summaries
-from memory.threads import Thread
+from memory.scope import UserScope
+from memory.threads import Lookup, Thread
 
 
 def _rows(sql: Connection, user: int) -> list[AnyRow]:
@@ -25,48 +26,48 @@ def listing(sql: Connection, user: int) -> list[Checkpoint]:
     return [Checkpoint(r.name, r.conversation_id, r.app, r.message_id, r.at, as_options(r)) for r in _rows(sql, user)]
 
 
-def _pointers(thread: Thread) -> dict[str, object]:
+def _pointers(sql: Connection, thread: Thread) -> dict[str, object]:
     """Everything that decides a conversation's next prompt."""
-    sql, user = thread.sql, thread.row.user_id
-    last, summary = next(thread.backwards(page=1), None), thread.summary_row()
+    user, last = thread.row.user_id, next(thread.backwards(), None)
+    newest_message, newest_fact = sql.execute(select(newest(messages, user), newest(schema.facts, user))).one()
     return {
         "conversation_id": thread.id,
         "message_id": last.id if last else 0,
-        "summary_id": summary.id if summary else None,
-        "newest_message_id": newest_id(sql, messages, user),
-        "newest_fact_id": newest_id(sql, schema.facts, user),
-        **asdict(thread.options),
+        "summary_id": thread.summary_row.id if thread.summary_row else None,
+        "newest_message_id": newest_message,
+        "newest_fact_id": newest_fact,
+        **vars(thread.options),
     }
 
 
-def save(thread: Thread, name: str) -> Checkpoint:
-    sql, user = thread.sql, thread.row.user_id
+def save(sql: Connection, thread: Thread, name: str) -> Checkpoint:
+    user = thread.row.user_id
     if any(folded(row.name) == folded(name) for row in _rows(sql, user)):
         raise InputError(f"There is already a checkpoint named {name!r}: choose another name.")
-    add_row(sql, checkpoints, user_id=user, name=name, at=datetime.now(UTC), **_pointers(thread))
+    add_row(sql, checkpoints, user_id=user, name=name, at=datetime.now(UTC), **_pointers(sql, thread))
     return listing(sql, user)[-1]
 
 
-def _find(sql: Connection, user: int, name: str) -> tuple[AnyRow, Thread, Summary | None]:
+def _find(sql: Connection, scope: UserScope, user: int, name: str) -> tuple[AnyRow, Thread, Summary | None]:
     for row in _rows(sql, user):
-        if folded(row.name) == folded(name) and (thread := threads.find(sql, user, row.conversation_id)):
+        if folded(row.name) == folded(name) and (thread := Lookup(scope.names, id=row.conversation_id).within(sql)):
             summary = sql.execute(select(summaries).where(summaries.c.id == row.summary_id)).first()
             return row, thread, Summary(summary.text, summary.through_id) if summary else None
     raise InputError(f"This user has no checkpoint named {name!r}.")
 
 
-def resume(sql: Connection, user: int, name: str) -> Thread:
+def resume(sql: Connection, scope: UserScope, user: int, name: str) -> Thread:
     """The conversation itself if nothing has happened since, or else a fork that is blind to what has."""
-    point, thread, summary = _find(sql, user, name)
-    now = _pointers(thread)
+    point, thread, summary = _find(sql, scope, user, name)
+    now = _pointers(sql, thread)
     if all(getattr(point, column) == value for column, value in now.items()):
-        threads.grow(sql, user, thread.id)
+        thread.run(threads.growing(user, thread.id))
         return thread
-    fork = threads.start(
-        sql,
+    new = threads.starting(
         user,
         point.app,
         as_options(point),
+        source=thread.row.source,
         parent_id=thread.id,
         forked_at=point.message_id,
         unseen_messages_after=point.newest_message_id,
@@ -74,20 +75,23 @@ def resume(sql: Connection, user: int, name: str) -> Thread:
         unseen_facts_after=point.newest_fact_id,
         unseen_facts_through=now["newest_fact_id"],
     )
+    fork = Lookup(scope.names, point.app).within(sql, new)
+    assert fork
     if summary:
-        fork.save_summary(summary)
+        fork.run(*fork.saving(summary))
     return fork
 
 
-def _state(point: AnyRow, thread: Thread) -> tuple[dict[int, Message], dict[int, Fact]]:
-    view = replace(thread.view, facts=(*thread.view.facts, (point.newest_fact_id, threads.END)))
-    said = thread.tail(0, after=0, through=point.message_id)
-    return {m.id: m for m in said}, {f.id: f for f in facts.load(thread.sql, point.user_id, view) if f.current}
+def _state(point: AnyRow, thread: Thread, known: list[Fact]) -> tuple[dict[int, Message], dict[int, Fact]]:
+    view = replace(thread.view, facts=(*thread.view.facts, (point.newest_fact_id, END)))
+    said = {message.id: message for message in thread.tail(0, after=0) if message.id <= point.message_id}
+    return said, {fact.id: fact for fact in view.facts_as_seen(known) if fact.current}
 
 
-def difference(sql: Connection, user: int, first: str, second: str) -> Difference:
-    (a, a_thread, a_summary), (b, b_thread, b_summary) = _find(sql, user, first), _find(sql, user, second)
-    (a_said, a_facts), (b_said, b_facts) = _state(a, a_thread), _state(b, b_thread)
+def difference(sql: Connection, scope: UserScope, user: int, first: str, second: str) -> Difference:
+    (a, a_thread, a_summary), (b, b_thread, b_summary) = (_find(sql, scope, user, name) for name in (first, second))
+    known = facts.load(sql, user)
+    (a_said, a_facts), (b_said, b_facts) = _state(a, a_thread, known), _state(b, b_thread, known)
     return Difference(
         tuple(message for id, message in b_said.items() if id not in a_said),
         tuple(message for id, message in a_said.items() if id not in b_said),

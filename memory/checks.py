@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, timezone
+from functools import cache
 
 from memory.errors import InputError
 from memory.records import Forgetting, Options
@@ -66,17 +67,40 @@ def check_forgetting(request: object) -> None:
     """A bare string would be read letter by letter, and every fact with an "a" or an "I" would go for good."""
     if not isinstance(request, Forgetting):
         raise InputError(f"What to forget must be a Forgetting, not {type(request).__name__}.")
-    if not all(isinstance(each, tuple | list | set | frozenset) for each in (request.fact_ids, request.phrases)):
-        raise InputError("A Forgetting takes its fact ids and phrases as lists, such as phrases=['Elm Street'].")
+    lists = request.fact_ids, request.phrases, request.message_ids
+    if not all(isinstance(each, tuple | list | set | frozenset) for each in lists):
+        raise InputError("A Forgetting takes its ids and phrases as lists, such as phrases=['Elm Street'].")
     for id in request.fact_ids:
         check_id(id, "fact")
+    for id in request.message_ids:
+        check_id(id, "message")
+    for phrase in request.phrases:
+        check_text(phrase, "phrase to forget", may_be_empty=True)
+
+
+def check_key(key: object) -> str:
+    """A key is matched exactly, so it is neither trimmed nor mended."""
+    if not isinstance(key, str) or not 1 <= len(key) <= 500 or storable(key) != key:
+        raise InputError("A conversation's key must be text of 1 to 500 characters, with no NUL.")
+    return key
+
+
+def utc_offset(at: datetime) -> int:
+    return int((at.utcoffset() or timedelta()).total_seconds() / 60)
+
+
+@cache
+def zone(minutes: int) -> timezone:
+    return timezone(timedelta(minutes=minutes)) if minutes else UTC
 
 
 def check_time(at: object) -> datetime:
-    """A time with no zone is taken as UTC, so that it means the same on every machine."""
+    """A time with no zone is taken as UTC, so that it means the same on every machine. None is now."""
+    if at is None:
+        return datetime.now().astimezone()
     if not isinstance(at, datetime) or not 1 < at.year < 9999:
         raise InputError("The time must be a datetime in the years 2 to 9998.")
-    return at.astimezone(UTC) if at.tzinfo else at.replace(tzinfo=UTC)
+    return at.astimezone(zone(utc_offset(at))) if at.tzinfo else at.replace(tzinfo=UTC)
 
 
 def check_options(options: Options) -> Options:
@@ -84,6 +108,6 @@ def check_options(options: Options) -> Options:
     check_number(options.exchanges, "number of exchanges")
     if options.policy not in POLICIES:
         raise InputError("The policy must be 'drop' or 'summarize'; give a policy of your own to `context`.")
-    if not isinstance(options.recall, bool):
-        raise InputError("Recall must be True or False.")
+    if not isinstance(options.recall, bool) or not isinstance(options.old_tools, bool):
+        raise InputError("The options `recall` and `old_tools` must be True or False.")
     return options

@@ -3,32 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from memory import policies, tools
 from memory import window as windows
-from memory.checks import folded
-from memory.errors import InputError
-from memory.recall import Ranking
-from memory.records import (
-    Context,
-    Fact,
-    Hit,
-    Line,
-    Message,
-    Options,
-    Part,
-    Policy,
-    Reason,
-    Summarizer,
-    Summary,
-    TokenCounter,
-)
+from memory.holding import Holding
+from memory.prompt import Context, Part
+from memory.recalled import Chooser, Recalled
+from memory.receipt import Line, Reason, Receipt, far_past
+from memory.records import Fact, Message, Options, Policy, Summarizer, Summary, TokenCounter
 from memory.summarizing import summarize
 
-RECALLED_HEADING = "Remembered about the user:"
 RECALL_SHARE = 1 / 3  # of the budget, and whatever the conversation does not need
-PINNED_SHARE = 0.6  # the app has said that the answer depends on these
-RECALLED_MOST = 8  # items, beside the pinned ones
-RANKED = 16  # more than can go in, so that the receipt shows near misses
-RECALLED_MESSAGE = 150  # tokens of one old message
 ITEMISED = 40  # messages before the window that get a line of their own in the receipt
 
 
@@ -40,25 +24,8 @@ class Candidates:
     length: int = 0  # of the whole conversation, in messages
     size: int = 0  # and in bytes
     summary: Summary | None = None
-
-
-@dataclass(frozen=True)
-class Recalled:
-    """What long-term memory offers."""
-
-    pinned: Sequence[Hit] = ()
-    hits: Sequence[Hit] = ()
-    notes: Sequence[str] = ()
-
-
-def with_pins(ranking: Ranking, pinned: Sequence[Fact]) -> Recalled:
-    """A pinned fact keeps its score, and the best go first: the budget may not hold them all."""
-    ranked = {hit.item.id: hit for hit in ranking.hits if isinstance(hit.item, Fact)}
-    first = [replace(ranked.get(f.id, Hit(f, 0.0)), relevant=True, replaced=not f.current) for f in pinned]
-    first.sort(key=lambda hit: (hit.item.id not in ranked, -hit.score))
-    ids = {fact.id for fact in pinned}
-    rest = [hit for hit in ranking.hits if isinstance(hit.item, Message) or hit.item.id not in ids]
-    return Recalled(first, rest, ranking.notes)
+    draft: Summary | None = None  # that summary as an earlier prompt extended it
+    unfinished: bool = False  # no new message follows, so calls at the end may yet get their results
 
 
 @dataclass
@@ -70,177 +37,149 @@ class Packer:
     policy: Policy | None  # the caller's own, in place of the one that the options name
     summarizer: Summarizer
     count: TokenCounter
-    found: Recalled = field(default_factory=Recalled)
-    notes: list[str] = field(default_factory=list)
-    _kept: set[int] = field(default_factory=set)  # the messages that the caller's policy chose
-    _outranked: set[int] = field(default_factory=set)  # relevant hits past RECALLED_MOST
+    lasting: Summary | None = None  # the summary as far as later prompts will need it too, once it is packed
+    _notes: list[str] = field(default_factory=list)
+    _left_out: dict[int, Reason] = field(default_factory=dict)  # messages that the budget had no say in
 
     def pack(self, recall: Callable[[set[int]], Recalled]) -> Context:
-        """`recall` is given the ids of the messages that are sure to be in the window."""
+        """`recall` is given the ids of the messages that are sure to be in the window whole."""
         budget = self.options.budget
-        latest = windows.last_exchanges(self.offer.messages, self.options.exchanges)
-        wanted = windows.tokens_of(latest, self.count)
-        all_of_it = len(latest) == self.offer.length
-        room = 0
-        if self.options.policy == "summarize" and not self.policy:
-            room = windows.summary_room(budget, self.count)
+        recent = windows.last_exchanges(self.offer.messages, self.options.exchanges)
+        wanted = self._sendable(recent)
+        needed = windows.tokens_of(wanted, self.count)
+        all_of_it = len(recent) == self.offer.length
+        room = windows.summary_room(budget, self.count) if self._summarizing else 0
 
         # Recall goes first, so it needs a guess at the window: an old message is not recalled beside itself.
-        spare = budget - wanted - (0 if all_of_it else room)
+        spare = budget - needed - (0 if all_of_it else room)
         share = max(spare, int(budget * RECALL_SHARE))
-        certain = latest if share == spare else windows.fit(latest, budget - room - share, self.count)
-        self.found = recall(set() if self.policy else {message.id for message in certain})
-        recalled = self._choose(share)
+        certain = wanted if share == spare else windows.fit(wanted, budget - room - share, self.count)
+        found = recall(set() if self.policy else self._whole(certain))
+        chooser = Chooser(found, self.count)
+        recalled = chooser.choose(share, budget)
 
-        free = budget - self._tokens(recalled)
-        if all_of_it and wanted <= free:
-            room = 0
-        window = self._by_policy(self.policy, free) if self.policy else windows.fit(latest, free - room, self.count)
-        shown = {message.id for message in window}
-        recalled = [hit for hit in recalled if isinstance(hit.item, Fact) or hit.item.id not in shown]
-        summary = self._summary(window, room) if room else None
+        free = budget - chooser.tokens(recalled)
+        gap = self.count("\n\n") if recalled else 0  # a summary and the recalled items become one system message
+        summary, heading = None, windows.SUMMARY_HEADING
+        if self.policy:
+            wanted, window, note = self._by_policy(self.policy, free, gap)
+            summary, heading, room = Summary(note, 0) if note else None, "", free
+        elif all_of_it and needed <= free:
+            window = wanted
+        else:
+            window = windows.fit(wanted, free - room, self.count)
+            summary = self._summary(window, room) if room else None
+        whole = self._whole(window)
+        recalled = [hit for hit in recalled if isinstance(hit.item, Fact) or hit.item.id not in whole]
 
-        parts = [Part("window", message.role, message.text, self.count(message.text)) for message in window]
+        parts = [Part("window", m.role, m.shown, windows.tokens_of([m], self.count), m) for m in window]
         if recalled:
-            parts.insert(0, Part("recalled", "system", self._recalled_text(recalled), self._tokens(recalled)))
+            parts.insert(0, Part("recalled", "system", chooser.text(recalled), chooser.tokens(recalled)))
         if summary and summary.text:
-            content = windows.SUMMARY_HEADING + summary.text
-            gap = self.count("\n\n") if recalled else 0  # the two become one system message
-            if self.count(content) + gap <= room:
-                parts.insert(0, Part("summary", "system", content, self.count(content) + gap))
+            cost = self.count(heading + summary.text) + gap * bool(recalled)
+            if cost <= room:
+                parts.insert(0, Part("summary", "system", heading + summary.text, cost))
             else:  # a counter for which the whole costs more than its pieces
                 summary = None
-        receipt = [
-            *self._summary_lines(summary),
-            *self._recall_lines(recalled, shown),
-            *self._message_lines(window, latest, summary),
+        lines = [
+            *self._summary_lines(summary, heading),
+            *chooser.lines(recalled, whole),
+            *self._message_lines(window, {message.id for message in wanted}, len(recent), summary),
         ]
-        notes = (*self.found.notes, *self.notes)
-        text = summary.text if summary else ""
-        return Context(budget, tuple(parts), text, tuple(recalled), tuple(window), tuple(receipt), notes)
+        receipt = Receipt(lines, budget, sum(part.tokens for part in parts))
+        text, notes = summary.text if summary else "", (*found.notes, *self._notes)
+        return Context(budget, tuple(parts), text, tuple(recalled), tuple(window), receipt, notes, found.outdated)
 
-    def _line(self, hit: Hit) -> str:
-        item = hit.item
-        text = " ".join(item.text.split())  # one item, one line: saved text cannot pose as another item
-        if isinstance(item, Fact):
-            return f"- {text}" if item.current else f"- No longer true: {text}"
-        speaker = item.name or f"the {item.role}"
-        return f"- On {item.at.date()} {speaker} said: {windows.cut(text, RECALLED_MESSAGE, self.count)}"
+    @property
+    def _summarizing(self) -> bool:
+        return self.options.policy == "summarize" and not self.policy
 
-    def _recalled_text(self, hits: Sequence[Hit]) -> str:
-        return "\n".join([RECALLED_HEADING, *map(self._line, hits)])
+    def _whole(self, window: Sequence[Message]) -> set[int]:
+        texts = {message.id: message.text for message in self.offer.messages}
+        return {message.id for message in window if message.text == texts[message.id]}
 
-    def _tokens(self, hits: Sequence[Hit]) -> int:
-        return self.count(self._recalled_text(hits)) if hits else 0
+    def _sendable(self, messages: Sequence[Message]) -> list[Message]:
+        """These messages, less the tool traffic that is not wanted or that a model would refuse."""
+        if not any(map(tools.is_traffic, messages)):
+            return list(messages)
+        wanted = windows.latest(messages, replace(self.options, exchanges=len(messages)))
+        unpaired = tools.unpaired(wanted, may_wait=self.offer.unfinished)
+        self._left_out |= dict.fromkeys({m.id for m in messages} - {m.id for m in wanted}, Reason.OLD_TOOLS)
+        self._left_out |= dict.fromkeys(unpaired, Reason.UNPAIRED)
+        return [message for message in wanted if message.id not in unpaired]
 
-    def _choose(self, share: int) -> list[Hit]:
-        """The pinned facts and then the best hits, as far as their share of the budget goes."""
-        pinned_share = max(share, int(self.options.budget * PINNED_SHARE))
-        hits = [hit for hit in self.found.hits if hit.relevant]
-        stated = {_plain(hit) for hit in (*self.found.pinned, *hits) if isinstance(hit.item, Fact)}
-        hits = [h for h in hits if isinstance(h.item, Fact) or _plain(h) not in stated]
-        self._outranked = set(map(id, hits[RECALLED_MOST:]))
-
-        chosen: list[Hit] = []
-        used = self.count(RECALLED_HEADING)
-        for group, limit in ((self.found.pinned, pinned_share), (hits[:RECALLED_MOST], share)):
-            for hit in group:
-                cost = self.count("\n" + self._line(hit))
-                if used + cost <= limit:
-                    chosen.append(hit)
-                    used += cost
-        while self._tokens(chosen) > pinned_share:  # the sum of the lines was only an estimate of the whole
-            chosen.pop()
-        return chosen
-
-    def _by_policy(self, policy: Policy, free: int) -> list[Message]:
-        kept = policy(list(self.offer.messages), free) if self.offer.messages else []
-        if not isinstance(kept, Sequence) or not all(isinstance(message, Message) for message in kept):
-            raise InputError("A policy must return a list of the messages to keep.")
-        self._kept = {message.id for message in kept}
-        return windows.fit(kept, free, self.count)
+    def _by_policy(self, policy: Policy, free: int, gap: int) -> tuple[list[Message], list[Message], str]:
+        """What the policy chose, what fits of that, and its note. Old messages go before the note is cut."""
+        kept, note = policies.choose(policy, self._sendable(self.offer.messages), max(free - gap, 0))
+        # It may have kept half of a pair, or put something between the halves.
+        ids = {message.id for message in kept}
+        for step in tools.steps_of(self.offer.messages):
+            if not ids.issuperset(halves := {message.id for message in step}):
+                self._left_out |= dict.fromkeys(halves & ids, Reason.UNPAIRED)
+        kept = [message for message in kept if message.id not in self._left_out]
+        if any(map(tools.is_traffic, kept)):
+            kept.sort(key=lambda message: message.id)
+        for_last = windows.tokens_of(windows.last_exchanges(kept, 1), self.count)
+        note = note and windows.cut(note, free - gap - min(for_last, free // 2), self.count)
+        return kept, windows.fit(kept, free - (self.count(note) + gap if note else 0), self.count), note
 
     def _summary(self, window: Sequence[Message], room: int) -> Summary:
-        """The saved summary, carried on as far as the window in memory only, so that nothing falls between them."""
-        messages, saved = self.offer.messages, self.offer.summary
-        end = messages[-1].id + 1 if messages else 0
-        whole = set(messages[-len(window) :]) if window else set()
-        gap = windows.unfolded(messages, saved, next((m.id for m in window if m in whole), end))
+        """The saved summary, carried on as far as the window, so that nothing falls between them."""
+        messages, summary, draft = self.offer.messages, self.offer.summary, self.offer.draft
+        start = min(self._whole(window), default=messages[-1].id + 1 if messages else 0)
+        older = [m for m in windows.overflow(messages, summary, self.options, self.count) if m.id < start]
+        if draft and older and draft.through_id <= older[-1].id:
+            self.lasting = summary = draft
+            older = windows.unfolded(older, draft, start)
         try:
-            return windows.fold(saved, gap, room, self.summarizer, self.count)
+            if older:
+                self.lasting = summary = windows.fold(summary, older, room, self.summarizer, self.count)
+            return windows.fold(summary, windows.unfolded(messages, summary, start), room, self.summarizer, self.count)
         except Exception as error:
-            self.notes.append(f"The summarizer failed ({error}), so the built-in one wrote this prompt's summary.")
-            return windows.fold(saved, gap, room, summarize, self.count)
+            self._notes.append(f"The summarizer failed ({error}), so the built-in one wrote this prompt's summary.")
+            return windows.fold(summary, windows.unfolded(messages, summary, start), room, summarize, self.count)
 
-    def _summary_lines(self, summary: Summary | None) -> list[Line]:
+    def _summary_lines(self, summary: Summary | None, heading: str) -> list[Line]:
         if summary and summary.text:
-            tokens = self.count(windows.SUMMARY_HEADING + summary.text)
-            return [Line("summary", None, summary.text, tokens, True, Reason.SUMMARY)]
+            return [Line("summary", None, summary.text, self.count(heading + summary.text), True, Reason.SUMMARY)]
         saved = self.offer.summary
         if not saved or not saved.text:
             return []
-        summarizing = self.options.policy == "summarize" and not self.policy
         needless = windows.summary_room(self.options.budget, self.count) and not summary
-        reason = Reason.POLICY if not summarizing else Reason.DUPLICATE if needless else Reason.OVER_BUDGET
+        reason = Reason.POLICY if not self._summarizing else Reason.DUPLICATE if needless else Reason.OVER_BUDGET
         return [Line("summary", None, saved.text, self.count(saved.text), False, reason)]
 
-    def _recall_lines(self, recalled: Sequence[Hit], shown: set[int]) -> list[Line]:
-        chosen, pinned = set(map(id, recalled)), set(map(id, self.found.pinned))
-        stated = {_plain(hit) for hit in recalled}
-        lines = []
-        for hit in (*self.found.pinned, *self.found.hits):
-            is_fact = isinstance(hit.item, Fact)
-            if not is_fact and hit.item.id in shown:
-                continue
-            if id(hit) in chosen:
-                reason = Reason.PINNED if id(hit) in pinned else Reason.RECALLED
-            elif not hit.relevant or id(hit) in self._outranked:
-                reason = Reason.REPLACED if hit.replaced else Reason.LOW_SCORE
-            else:
-                reason = Reason.DUPLICATE if _plain(hit) in stated else Reason.OVER_BUDGET
-            tokens = self.count(self._line(hit))
-            lines.append(
-                Line(
-                    "fact" if is_fact else "message",
-                    hit.item.id,
-                    hit.text,
-                    tokens,
-                    id(hit) in chosen,
-                    reason,
-                    hit.score,
-                )
-            )
-        return lines
-
     def _message_lines(
-        self, window: Sequence[Message], latest: Sequence[Message], summary: Summary | None
+        self, window: Sequence[Message], wanted: set[int], recent: int, summary: Summary | None
     ) -> list[Line]:
         shown = {message.id: message for message in window}
-        wanted = self._kept if self.policy else {message.id for message in latest}
         left_out = Reason.POLICY if self.policy else Reason.OUTSIDE_WINDOW
-        messages = self.offer.messages
-        near = len(messages) - len(latest) - ITEMISED
+        holding = Holding(summary.text if summary else "")
+        near = len(self.offer.messages) - recent - ITEMISED
         lines = []
-        for place, message in enumerate(messages):
-            kept = shown.get(message.id)
-            if kept:
-                reason = Reason.IN_WINDOW if kept.text == message.text else Reason.CUT
+        for place, message in enumerate(self.offer.messages):
+            kept, span = shown.get(message.id), None
+            if kept and kept.text == message.text and kept.extra == message.extra:
+                reason = Reason.IN_WINDOW
+            elif kept:
+                reason, span = Reason.CUT, (0, len(kept.text.removesuffix(windows.CUT)))
             elif place < near:
                 continue
+            elif message.id in self._left_out:
+                reason = self._left_out[message.id]
             elif summary and message.id <= summary.through_id:
-                reason = Reason.FOLDED
-            else:
-                reason = Reason.OVER_BUDGET if message.id in wanted else left_out
-            text = (kept or message).text
-            lines.append(Line("message", message.id, text, self.count(text), bool(kept), reason))
+                reason = Reason.FOLDED if holding.holds(message.text) else Reason.NOT_KEPT
+            elif message.id in wanted:
+                reason = Reason.OVER_BUDGET
+            else:  # a policy's note may stand for it
+                reason = Reason.FOLDED if self.policy and holding.holds(message.text) else left_out
+            said = kept or message
+            tokens = windows.tokens_of([said], self.count)
+            lines.append(Line("message", said.id, said.shown, tokens, bool(kept), reason, role=said.role, span=span))
 
         if far := self.offer.length - len(lines):
             # These were not even read, so their tokens are estimated from the conversation's mean.
             tokens = self.offer.size * far // self.offer.length // 4
-            reason = Reason.FOLDED if summary else left_out
-            lines.insert(0, Line("message", None, f"{far:,} earlier messages", tokens, False, reason, count=far))
+            reason = Reason.FAR_PAST if summary else left_out
+            lines.insert(0, Line("message", None, far_past(far), tokens, False, reason, count=far))
         return lines
-
-
-def _plain(hit: Hit) -> str:
-    return " ".join(folded(hit.text).split()).rstrip(".!")

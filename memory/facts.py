@@ -1,104 +1,181 @@
 """Saving facts: once each, and a change as a new row that the old one points to."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import cached_property
+from itertools import chain
 
 from sqlalchemy import Connection, bindparam, select
 
-from memory import threads
 from memory.checks import check_text, folded, storable
+from memory.errors import InputError
+from memory.language import dated
 from memory.records import Claim, Fact, View
-from memory.rows import add_row, as_fact
+from memory.rows import END, as_fact, id_of, newest, rows_of, time_columns
 from memory.schema import facts
+from memory.statements import Call, Statement, together
 
-_KEY = 200  # characters; PostgreSQL refuses to index more than about 2,700 bytes
+_LABEL = 200  # characters of a subject or an attribute
+_UNSAVED = 2**62  # a fact that is not saved yet has an id above this
 
-_OWN = select(facts).where(facts.c.user_id == bindparam("user"))
-_ALL = _OWN.order_by(facts.c.id)
-_BY_ID = _OWN.where(facts.c.id == bindparam("id"))
-_CURRENT = _OWN.where(facts.c.replaced_by.is_(None))
-_RIVALS = _CURRENT.where(facts.c.subject == bindparam("subject"), facts.c.attribute == bindparam("attribute"))
-_TWINS = _RIVALS.where(facts.c.gist == bindparam("gist"))
-_REPLACE = facts.update().where(facts.c.id == bindparam("old"))
+_WORD = re.compile(r"[^\s.,!;:\"“”()]+(?:[.,:]\d+)*")  # signs stay: C++ is not C#, -18 is not 18, O- is not O
+_FILLERS = frozenset({"a", "an", "the", "also", "too", "really", "still", "just"})
+_DENIAL = re.compile(r"\b(?:not?|never|cannot|dont)\b|n['’]t\b", re.I)
+
+_OWN = facts.c.user_id == id_of("user")
+_earlier = facts.alias()
+_JUST_BEFORE = select(_earlier.c.id).where(_earlier.c.user_id == id_of("user")).order_by(_earlier.c.id.desc()).limit(1)
+_SUPERSEDE = facts.update().values(replaced_by=newest(facts, id_of("user")))
+_INSERT = Statement(facts.insert().inline())
+_END_SAVED = Statement(_SUPERSEDE.where(_OWN, facts.c.id == id_of("old")))
+_END_UNSAVED = Statement(_SUPERSEDE.where(facts.c.id == _JUST_BEFORE.offset(bindparam("back")).scalar_subquery()))
+_SINCE = Statement(select(facts.c.id).where(_OWN, facts.c.id > id_of("after")).order_by(facts.c.id))
 
 
-def load(sql: Connection, user: int, view: View | None = None) -> list[Fact]:
+def load(sql: Connection, user: int) -> list[Fact]:
     """All of a user's facts, replaced ones too, oldest first."""
-    return (view or View()).facts_as_seen(map(as_fact, sql.execute(_ALL, {"user": user})))
+    return [as_fact(row) for row in rows_of(sql, facts, user)]
 
 
-def find(sql: Connection, user: int, id: int) -> Fact | None:
-    row = sql.execute(_BY_ID, {"user": user, "id": id}).first()
-    return as_fact(row) if row else None
+def tidy(claims: Iterable[Claim]) -> list[Claim]:
+    """Claims made fit to store. They may come from a model, so nothing in them is taken on trust."""
+    given = list(claims) if isinstance(claims, Iterable) else [claims]
+    if not all(isinstance(claim, Claim) for claim in given):
+        raise InputError("The claims must be a list of Claim.")
+    return [
+        Claim(
+            check_text(claim.text, "fact").strip(),
+            storable(claim.subject).strip()[:_LABEL] or "user",
+            storable(claim.attribute).strip()[:_LABEL],
+            storable(claim.value).strip(),
+            bool(claim.single and claim.attribute.strip()),
+            tuple(id for id in claim.replaces if isinstance(id, int) and 0 < id < END),
+        )
+        for claim in given
+    ]
 
 
-def gist(fact: Claim | Fact) -> str:
-    """What two facts of one subject and attribute share when they say the same."""
-    words = fact.value if fact.attribute and fact.value else fact.text
-    return " ".join(re.sub(r"[.,!;]+(?!\S)", " ", folded(words)).split())
+def _gist(text: str) -> tuple[str, ...]:
+    """What two wordings share when they say the same."""
+    words = _WORD.findall(folded(text).replace("’", "'").replace("'m ", " am "))
+    return tuple(word for word in words if word not in _FILLERS) or tuple(words)
 
 
-def tidy(claim: Claim) -> Claim:
-    """A claim made fit to store. It may come from a model, so nothing in it is taken on trust."""
-    return Claim(
-        check_text(claim.text, "fact").strip(),
-        storable(claim.subject).strip()[:_KEY] or "user",
-        storable(claim.attribute).strip()[:_KEY],
-        storable(claim.value).strip(),
-        bool(claim.single and claim.attribute.strip()),
-        tuple(id for id in claim.replaces if isinstance(id, int) and 0 < id < threads.END),
-    )
+def _value(fact: Fact) -> str:
+    return fact.value.casefold().rstrip(".,!;")
 
 
-def insert(sql: Connection, user: int, claim: Claim, at: datetime, source_id: int | None) -> Fact:
-    words = {"text": claim.text, "subject": claim.subject, "attribute": claim.attribute, "value": claim.value}
-    id = add_row(
-        sql, facts, user_id=user, single=claim.single, gist=gist(claim)[:_KEY], at=at, source_id=source_id, **words
-    )
-    return Fact(id, claim.text, claim.subject, claim.attribute, claim.value, at, source_id)
+class Ledger:
+    """A user's facts in memory, and the claims that are to join them. Nothing is written until `save`."""
 
+    def __init__(self, known: Sequence[Fact], view: View | None = None) -> None:
+        self._known, self._view = known, view or View()
+        self._new: dict[int, Fact] = {}
+        self._claims = 0  # seen so far: the same claims get the same unsaved ids in any ledger
+        self._steps: list[tuple[Fact, bool, list[int]]] = []  # a new fact, whether it is single, and what it ends
+        self._successors: dict[int, int] = {}
+        self._replaced: list[Fact] = []
+        self._wordings: dict[tuple[str, str, str], dict[tuple[str, ...], list[Fact]]] = {}
 
-def supersede(sql: Connection, old: int, new: int) -> None:
-    sql.execute(_REPLACE, {"old": old, "replaced_by": new})
+    def current(self) -> Iterator[Fact]:
+        """The facts that hold, newest first."""
+        seen = chain(reversed(self._new.values()), reversed(self._view.facts_as_seen(self._known)))
+        return (fact for fact in seen if fact.current and fact.id not in self._successors)
 
-
-def twins(sql: Connection, user: int, claim: Claim) -> list[Fact]:
-    """The current facts that say the same."""
-    said = gist(claim)
-    key = {"user": user, "subject": claim.subject, "attribute": claim.attribute, "gist": said[:_KEY]}
-    return [fact for fact in map(as_fact, sql.execute(_TWINS, key)) if gist(fact) == said]
-
-
-def rivals(sql: Connection, user: int, claim: Claim) -> list[Fact]:
-    """The current facts that cannot hold together with this claim."""
-    key = {"user": user, "subject": claim.subject, "attribute": claim.attribute}
-    found = [as_fact(row) for row in sql.execute(_RIVALS, key)] if claim.single else []
-    for id in claim.replaces:
-        fact = find(sql, user, id)
-        while fact and fact.replaced_by:  # a fork names a fact as it saw it, which may since have been replaced
-            fact = find(sql, user, fact.replaced_by)
-        found += [fact] if fact else []
-    return found
-
-
-def save(
-    sql: Connection, user: int, claims: Iterable[Claim], at: datetime, source_id: int | None, view: View
-) -> tuple[list[Fact], list[Fact]]:
-    """Save what is new. Gives the new facts, and those that they replaced."""
-    added: list[Fact] = []
-    replaced: list[Fact] = []
-    for claim in claims:
-        same = twins(sql, user, claim)
-        ended = {fact.id: fact for fact in rivals(sql, user, claim) if fact not in same}
-        if not ended and any(view.sees_fact(fact.id) for fact in same):
-            continue
+    def add(self, claim: Claim, at: datetime, source_id: int | None, *, by_date: bool = False) -> Fact:
+        """Take a claim, and give the fact that now stands for it. `by_date` lets a later statement keep its place."""
+        self._claims += 1
+        new = Fact(_UNSAVED + self._claims, claim.text, claim.subject, claim.attribute, claim.value, at, source_id)
+        wording = self._wording(new)
+        same = [fact for fact in wording if fact.id not in self._successors]
+        named = [fact for id in claim.replaces if (fact := self._holder(id))]
+        rivals = self._holding(new.subject, new.attribute) if claim.single else []
+        ended = {fact.id: fact for fact in (*rivals, *named) if fact not in same}
+        later = [fact for fact in ended.values() if by_date and fact.at > at]
+        seen = [fact for fact in same if not ended and self._view.sees_fact(fact.id)]
+        if later or seen:
+            return (later or seen)[0]
         # A fact is only ever replaced by a newer row: a checkpoint tells what then held from the ids alone.
-        new = insert(sql, user, claim, at, source_id)
-        for id in [*ended, *(fact.id for fact in same)]:
-            supersede(sql, id, new.id)
-        replaced += [replace(fact, replaced_by=new.id) for fact in ended.values()]
-        added.append(new)
-    gone = {fact.id for fact in replaced}
-    return [fact for fact in added if fact.id not in gone], replaced
+        self.put(new, claim.single, [*ended, *(fact.id for fact in same)])
+        self._replaced += [fact for fact in ended.values() if fact in named or not _restates(new, fact)]
+        return new
+
+    def put(self, new: Fact, single: bool, ended: list[int]) -> None:
+        self._wording(new).append(new)
+        self._topics[new.subject, new.attribute][_value(new)].append(new)
+        self._new[new.id] = new
+        self._successors |= dict.fromkeys(ended, new.id)
+        self._steps.append((new, single, ended))
+
+    def reword(self, old: Fact, claim: Claim, at: datetime) -> None:
+        """Put a claim in a fact's place, though it may say the same."""
+        new = Fact(_UNSAVED, claim.text, claim.subject, claim.attribute, claim.value, at)
+        rivals = self._holding(new.subject, new.attribute) if claim.single else []
+        self.put(new, claim.single, [fact.id for fact in (old, *self._wording(new), *rivals)])
+
+    def save(self, sql: Connection, user: int, *then: Call) -> tuple[tuple[Fact, ...], tuple[Fact, ...]]:
+        """Write what was added, in one round trip with some further statements. Gives new facts and replaced ones.
+
+        It takes the user's turn to write, held since their facts were read. The ledger is used up by it.
+        """
+        calls, places = [], {id: place for place, id in enumerate(self._new)}
+        for new, single, ended in self._steps:
+            words = {"text": new.text, "subject": new.subject, "attribute": new.attribute, "value": new.value}
+            calls.append(_INSERT(user_id=user, single=single, source_id=new.source_id, **words, **time_columns(new.at)))
+            for old in ended:
+                back = places[new.id] - places[old] if old in places else None
+                calls.append(_END_UNSAVED(user=user, back=back) if back else _END_SAVED(user=user, old=old))
+        if not calls:
+            together(sql, *then)
+            return (), ()
+        since = _SINCE(user=user, after=self._known[-1].id if self._known else 0)
+        ids = {id: row.id for id, row in zip(self._new, together(sql, *calls, since, *then)[len(calls)], strict=True)}
+        added = (replace(fact, id=ids[id]) for id, fact in self._new.items() if id not in self._successors)
+        gone = (replace(f, id=ids.get(f.id, f.id), replaced_by=ids[self._successors[f.id]]) for f in self._replaced)
+        return tuple(added), tuple(gone)
+
+    @cached_property
+    def _topics(self) -> dict[tuple[str, str], dict[str, list[Fact]]]:
+        """(subject, attribute) -> value -> facts."""
+        topics: dict[tuple[str, str], dict[str, list[Fact]]] = defaultdict(lambda: defaultdict(list))
+        for fact in self._known:
+            if fact.replaced_by is None:
+                topics[fact.subject, fact.attribute][_value(fact)].append(fact)
+        return topics
+
+    @cached_property
+    def _by_id(self) -> dict[int, Fact]:
+        return {fact.id: fact for fact in self._known}
+
+    def _holding(self, subject: str, attribute: str) -> list[Fact]:
+        values = self._topics[subject, attribute]
+        for value in list(values):
+            values[value] = [fact for fact in values[value] if fact.id not in self._successors]
+            if not values[value]:
+                del values[value]
+        return [fact for same in values.values() for fact in same]
+
+    def _wording(self, fact: Fact) -> list[Fact]:
+        """The facts that say the same: one value is not enough, as "I love jazz" and "I hate jazz now" share theirs."""
+        key = fact.subject, fact.attribute, _value(fact)
+        if key not in self._wordings:
+            self._wordings[key] = defaultdict(list)
+            for other in self._topics[key[:2]][key[2]]:
+                self._wordings[key][_gist(dated(other.text, other.at))].append(other)
+        return self._wordings[key][_gist(dated(fact.text, fact.at))]
+
+    def _holder(self, id: int) -> Fact | None:
+        """A fork names a fact as it saw it, which may since have been replaced."""
+        fact = self._new.get(id) or self._by_id.get(id)
+        while fact and (successor := fact.replaced_by or self._successors.get(fact.id)):
+            fact = self._new.get(successor) or self._by_id.get(successor)
+        return fact
+
+
+def _restates(new: Fact, old: Fact) -> bool:
+    """Whether a one-valued attribute has only been given its value again, in other words."""
+    same_value = bool(new.value) and _gist(new.value) == _gist(old.value)
+    return same_value and bool(_DENIAL.search(new.text)) == bool(_DENIAL.search(old.text))

@@ -1,148 +1,230 @@
-"""Real forgetting: the only code that changes or deletes what was said."""
+"""Real forgetting: deleting facts, and blanking them wherever they were said. `mentions.py` tells where that is."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+import uuid
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Literal
 
 from sqlalchemy import Connection, Table, bindparam, select
 
 from memory import facts as fact_rows
-from memory.checks import check_forgetting, check_text, folded
-from memory.owner import revise
-from memory.records import FORGOTTEN, Fact, Forgetting
-from memory.rows import rows_of
-from memory.schema import checkpoints, conversations, facts, messages, summaries, vectors
-from memory.threads import Thread
+from memory import phrases, saved_receipts
+from memory.blanking import blank_message, blank_whole, blanker
+from memory.known import Known
+from memory.mentions import Mentions
+from memory.records import FORGOTTEN, Fact, Forgetting, Loss, Message
+from memory.rows import as_message, rows_of, size_of
+from memory.schema import checkpoints, conversations, facts, forgotten, messages, receipts, summaries, vectors
+from memory.scope import revise
 
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: a word may touch the next word or its own particle.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_MARKS = "\u0300-\u036f\u0900-\u0963\u0981-\u0dff"  # accents and Indic vowel signs, which `\w` leaves out
-_TOKEN = re.compile(
-    rf"{re.escape(FORGOTTEN)}|[{_UNSPACED}]|\d+(?:[.,]\d+)+|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+|[^\s\w]",
-)
+Kind = Literal["conversation", "message", "fact"]
 
-
-def _words(text: str) -> list[tuple[str, int, int]]:
-    """Each word or symbol with its place. Punctuation is passed over: "555-0142" is repeated by "555 0142"."""
-    found = ((token.group(), *token.span()) for token in _TOKEN.finditer(text))
-    return [(folded(word), start, end) for word, start, end in found if len(word) > 1 or not _is_punctuation(word)]
+QUOTED = 4  # words: a shorter sentence of a forgotten message may be anyone's
 
 
-def _is_punctuation(letter: str) -> bool:
-    return unicodedata.category(letter).startswith("P") and letter not in "#%&@"
+def mark_of(at: datetime) -> str:
+    """What a forgotten fact or message is known by in an older export: its time, which gives no word of it away."""
+    return at.astimezone(UTC).isoformat()
 
 
-class Phrases:
-    """Finds any of many phrases as whole words, in any letter case and spacing, in one pass over a text."""
-
-    def __init__(self, phrases: Iterable[str]) -> None:
-        self._phrases = {tuple(word for word, _, _ in _words(phrase)) for phrase in phrases} - {(), (FORGOTTEN,)}
-        self._lengths: dict[str, set[int]] = defaultdict(set)
-        for phrase in self._phrases:
-            self._lengths[phrase[0]].add(len(phrase))
-
-    def _spans(self, text: str) -> list[tuple[int, int]]:
-        if len(self._lengths) < 50 and not any(map(folded(text).__contains__, self._lengths)):
-            return []  # the common case, at a fraction of the cost
-        found = _words(text)
-        words = tuple(word for word, _, _ in found)
-        spans: list[tuple[int, int]] = []
-        for at, word in enumerate(words):
-            fits = (n for n in self._lengths.get(word, ()) if at + n <= len(words))
-            length = max((n for n in fits if words[at : at + n] in self._phrases), default=0)
-            if length:
-                start, end = found[at][1], found[at + length - 1][2]
-                if spans and start < spans[-1][1]:
-                    start, end = spans[-1][0], max(end, spans.pop()[1])
-                spans.append((start, end))
-        return spans
-
-    def found_in(self, text: str) -> bool:
-        return bool(self._spans(text))
-
-    def blank(self, text: str) -> str:
-        edges = [0, *(edge for span in self._spans(text) for edge in span), len(text)]
-        return FORGOTTEN.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+def mark(sql: Connection, user: int, kind: Kind, marks: Iterable[str]) -> None:
+    if rows := [{"user_id": user, "kind": kind, "mark": each} for each in sorted(set(marks))]:
+        sql.execute(forgotten.insert(), rows)
 
 
-def _with_history(known: Sequence[Fact], ids: Iterable[int]) -> list[Fact]:
+def marks(sql: Connection, user: int) -> set[tuple[str, str]]:
+    """(kind, mark) for all that a user has had deleted."""
+    return {(row.kind, row.mark) for row in rows_of(sql, forgotten, user)}
+
+
+@dataclass
+class Plan:
+    """What a forgetting changes. Nothing is written until it is carried out."""
+
+    sql: Connection
+    user: int
+    doomed: Sequence[Fact]
+    touched: list[Message] = field(default_factory=list)  # the messages that change or go, as they are now
+    blanked: dict[int, Message] = field(default_factory=dict)  # and as they will be, if they stay
+    summary_texts: dict[int, str] = field(default_factory=dict)
+    fact_texts: dict[int, str] = field(default_factory=dict)  # of facts that shared their clause with a doomed one
+    everything: bool = False
+
+    @property
+    def loss(self) -> Loss:
+        return Loss(tuple(self.doomed), tuple(self.touched))
+
+    def carry_out(self) -> None:
+        sql, user = self.sql, self.user
+        growth, wiped = Counter[int](), dict[int, int]()
+        for old in self.touched:
+            if new := self.blanked.get(old.id):
+                growth[old.conversation_id] += size_of(new) - size_of(old)
+                if new.text == FORGOTTEN:  # no words tell what a summary has of it
+                    wiped.setdefault(old.conversation_id, old.id)
+        _update(
+            sql, messages, {m.id: {"text": m.text, "name": m.name, "extra": m.extra} for m in self.blanked.values()}
+        )
+        _update(sql, summaries, {id: {"text": text} for id, text in self.summary_texts.items()})
+        _update(sql, facts, {id: {"text": text} for id, text in self.fact_texts.items()})
+        for id, size in growth.items():
+            sql.execute(conversations.update().where(conversations.c.id == id).values(size=conversations.c.size + size))
+        drop_summaries(sql, user, wiped)
+
+        if self.doomed:
+            sql.execute(facts.delete().where(facts.c.id == bindparam("row")), [{"row": f.id} for f in self.doomed])
+        mark(sql, user, "fact", (mark_of(fact.at) for fact in self.doomed))
+        stale = [("fact", id) for id in (*self.fact_texts, *(fact.id for fact in self.doomed))]
+        _drop_vectors(sql, user, [*stale, *(("message", id) for id in self.blanked)])
+        if self.everything:
+            _delete_all_but(sql, user, list(self.blanked.values()))
+        revise(sql, user)
+
+
+def plan(sql: Connection, user: int, request: Forgetting, asking: Sequence[Message] = ()) -> Plan:
+    """`asking` is the exchange that gave the order. It is blanked like any other, and stays when all else goes."""
+    known = fact_rows.load(sql, user)
+    said = [as_message(row) for row in rows_of(sql, messages, user)]
+    whole = {message.id: message for message in said if message.id in request.message_ids}
+    named = phrases.Phrases((phrases.key(phrases.words_of(phrase)), None) for phrase in request.phrases)
+    ids = {*request.fact_ids, *(f.id for f in known if f.source_id in whole or named.found_in(f.text))}
+    doomed = known if request.everything else _with_history(known, ids)
+    ids = {fact.id for fact in doomed}
+    kept = [fact for fact in known if fact.id not in ids]
+    # A reply may have quoted a message that goes whole. What a forgotten reply itself quoted is not its own.
+    sentences = (each for m in whole.values() if m.role == "user" for each in re.split(r"(?<=[.!?])\s+|\n", m.text))
+    quotes = [each for each in sentences if len(each.split()) >= QUOTED and not any(each in f.text for f in kept)]
+    mentions = Mentions(doomed, kept, [*request.phrases, *quotes])
+
+    made = Plan(sql, user, doomed, everything=bool(request.everything))
+    if made.everything:
+        made.touched = said
+        made.blanked = {m.id: blank_message(m, blanker(mentions, "", ids)) for m in asking}
+        return made
+    at_hand = _facts_at_hand(sql, user, doomed) | dict.fromkeys((message.id for message in asking), ids)
+    _blank_messages(made, said, mentions, at_hand, set(whole))
+    _blank_summaries(made, said, mentions)
+    clauses = {fact.text for fact in doomed}
+    for fact in kept:
+        if fact.text in clauses and (text := blanker(mentions, "", ids)(fact.text, "")) != fact.text:
+            made.fact_texts[fact.id] = text
+    return made
+
+
+def retract(sql: Connection, known: Known, doomed: Sequence[Fact], *, quotes: bool) -> None:
+    """Delete facts as if they had never been said: what they replaced holds again. Replies' `quotes` may go too."""
+    successors = {fact.id: fact.replaced_by for fact in doomed}
+    relinked = {}
+    for fact in known.facts:
+        successor = fact.replaced_by
+        while successor in successors:
+            successor = successors[successor]
+        if successor != fact.replaced_by:
+            relinked[fact.id] = {"replaced_by": successor}
+    _update(sql, facts, relinked)
+    made = Plan(sql, known.user, doomed)
+    if quotes and doomed:
+        mentions = Mentions(doomed, [fact for fact in known.facts if fact.id not in successors], values=False)
+        replies = [as_message(row) for row in rows_of(sql, messages, known.user) if row.role != "user"]
+        _blank_messages(made, replies, mentions, {}, set())
+        _blank_summaries(made, replies, mentions)
+    made.carry_out()
+
+
+def _with_history(known: Sequence[Fact], ids: set[int]) -> list[Fact]:
     """These facts and all that they replaced."""
     earlier = defaultdict(list)
     for fact in known:
         earlier[fact.replaced_by].append(fact)
-    wanted = set(ids)
-    found = [fact for fact in known if fact.id in wanted]
+    found = [fact for fact in known if fact.id in ids]
     for fact in found:  # the list grows as it is walked
-        found += [old for old in earlier[fact.id] if old.id not in wanted]
+        found += [old for old in earlier[fact.id] if old.id not in ids]
     return found
 
 
-def forget(sql: Connection, user: int, request: Forgetting) -> list[Fact]:
-    """Delete facts with their history, and blank their values wherever they were said. Gives the deleted facts."""
-    check_forgetting(request)
-    known = fact_rows.load(sql, user)
-    asked = [check_text(phrase, "phrase to forget", may_be_empty=True) for phrase in request.phrases]
-    named = Phrases(asked)
-    ids = [*request.fact_ids, *(fact.id for fact in known if named.found_in(fact.text))]
-    doomed = known if request.everything else _with_history(known, ids)
-    phrases = Phrases([*asked, *(fact.value or fact.text for fact in doomed)])
-    sources = defaultdict(list)
-    for fact in doomed:
-        sources[fact.source_id].append(fact.value or fact.text)
-
-    changed = []
-    growth: dict[int, int] = defaultdict(int)
-    for row in rows_of(sql, messages, user):
-        text, name = phrases.blank(row.text), row.name and phrases.blank(row.name)
-        # A model may have reworded the value. Then nothing tells which words gave it away, so all of them go.
-        if not all(Phrases([value]).found_in(row.text) for value in sources.get(row.id, ())):
-            text = FORGOTTEN
-        if (text, name) != (row.text, row.name):
-            changed.append({"row": row.id, "text": text, "name": name})
-            growth[row.conversation_id] += len(text.encode()) - len(row.text.encode())
-    _update(sql, messages, changed)
-    _update(sql, summaries, [{"row": r.id, "text": phrases.blank(r.text)} for r in rows_of(sql, summaries, user)])
-    for id, size in growth.items():
-        sql.execute(conversations.update().where(conversations.c.id == id).values(size=conversations.c.size + size))
-
-    if doomed:
-        sql.execute(facts.delete().where(facts.c.id == bindparam("row")), [{"row": fact.id} for fact in doomed])
-    stale = [{"of": "fact", "row": f.id} for f in doomed] + [{"of": "message", "row": c["row"]} for c in changed]
-    if stale:
-        _drop_vectors(sql, user, stale)
-    revise(sql, user)
-    return doomed
+def _facts_at_hand(sql: Connection, user: int, doomed: Sequence[Fact]) -> dict[int, set[int]]:
+    """A reply's id -> the doomed facts that its receipt shows in its prompt."""
+    ids = {fact.id for fact in doomed}
+    rows = rows_of(sql, receipts, user) if ids else []
+    return {row.message_id: saved_receipts.ids_in(row, "fact", included=True) & ids for row in rows}
 
 
-def _update(sql: Connection, table: Table, changes: list[dict[str, object]]) -> None:
+def _blank_messages(
+    made: Plan, said: Sequence[Message], mentions: Mentions, at_hand: Mapping[int, set[int]], whole: set[int]
+) -> None:
+    sources = defaultdict(set)
+    for fact in made.doomed:
+        sources[fact.source_id].add(fact.id)
+    asked: dict[int, tuple[str, set[int]]] = {}  # each conversation's last user message, and the facts that it told
+    for message in said:
+        near, told = asked.get(message.conversation_id, ("", set()))
+        if message.role == "user":
+            near, told = "", sources.get(message.id, set())
+            found = {fact for _, fact in mentions.find(message.text, about=told)}
+            asked[message.conversation_id] = message.text, told | found
+            # A model may have reworded a fact. Then nothing tells which words gave it away, so all of them go.
+            if told - found:
+                whole.add(message.id)
+        if message.id in whole:
+            new = blank_whole(message)
+        else:
+            new = blank_message(message, blanker(mentions, near, told | at_hand.get(message.id, set())))
+        if new != message:
+            made.touched.append(message)
+            made.blanked[message.id] = new
+
+
+def _blank_summaries(made: Plan, said: Sequence[Message], mentions: Mentions) -> None:
+    conversation_of = {message.id: message.conversation_id for message in said}
+    told = defaultdict(set)
+    for fact in made.doomed:
+        told[conversation_of.get(fact.source_id or 0)].add(fact.id)
+    for row in rows_of(made.sql, summaries, made.user):
+        if (text := blanker(mentions, "user", told[row.conversation_id])(row.text, "")) != row.text:
+            made.summary_texts[row.id] = text
+
+
+def _update(sql: Connection, table: Table, changes: Mapping[int, Mapping[str, object]]) -> None:
     if changes:
-        sql.execute(table.update().where(table.c.id == bindparam("row")), changes)
+        rows = [{"row": id, **columns} for id, columns in changes.items()]
+        sql.execute(table.update().where(table.c.id == bindparam("row")), rows)
 
 
-def _drop_vectors(sql: Connection, user: int, items: list[dict[str, object]]) -> None:
-    v = vectors.c
-    for embedder in sql.scalars(select(v.embedder).where(v.user_id == user).distinct()).all():
+def _drop_vectors(sql: Connection, user: int, items: Sequence[tuple[str, int]]) -> None:
+    v, rows = vectors.c, [{"of": kind, "row": id} for kind, id in items]
+    for embedder in sql.scalars(select(v.embedder).where(v.user_id == user).distinct()).all() if rows else ():
         its = (v.user_id == user) & (v.embedder == embedder)
-        sql.execute(vectors.delete().where(its, v.kind == bindparam("of"), v.item_id == bindparam("row")), items)
+        sql.execute(vectors.delete().where(its, v.kind == bindparam("of"), v.item_id == bindparam("row")), rows)
 
 
-def erase_conversation(thread: Thread) -> None:
-    """Delete a conversation. Its facts stay with the user, and its forks keep only their own messages."""
-    sql, user = thread.sql, thread.row.user_id
-    family = {thread.id}
-    for row in rows_of(sql, conversations, user):  # a fork is always newer than its parent
-        if row.parent_id in family:
-            family.add(row.id)
-    # A fork's summary tells of the erased messages too. Its next `append` writes a new one.
-    sql.execute(summaries.delete().where(summaries.c.conversation_id.in_(family)))
-    sql.execute(checkpoints.update().where(checkpoints.c.conversation_id.in_(family)).values(summary_id=None))
-    forks = conversations.update().where(conversations.c.user_id == user, conversations.c.parent_id == thread.id)
-    sql.execute(forks.values(parent_id=None))
+def drop_summaries(sql: Connection, user: int, gone: Mapping[int, int]) -> None:
+    """Delete the summaries that took in a message which is gone, given by its conversation. Prompts write new ones."""
+    since = dict(gone)
+    for row in rows_of(sql, conversations, user) if gone else ():  # a fork is always newer than its parent
+        if row.parent_id in since and row.forked_at >= since[row.parent_id]:
+            since[row.id] = since[row.parent_id]
+    for conversation, message in since.items():
+        s, c = summaries.c, checkpoints.c
+        stale = s.conversation_id == conversation, s.through_id >= message
+        pointing = c.conversation_id == conversation, c.summary_id.in_(select(s.id).where(*stale))
+        sql.execute(checkpoints.update().where(*pointing).values(summary_id=None))
+        sql.execute(summaries.delete().where(*stale))
 
-    said = select(messages.c.id).where(messages.c.conversation_id == thread.id)
-    sql.execute(facts.update().where(facts.c.user_id == user, facts.c.source_id.in_(said)).values(source_id=None))
-    v = vectors.c
-    sql.execute(vectors.delete().where(v.user_id == user, v.kind == "message", v.item_id.in_(said)))
-    sql.execute(conversations.delete().where(conversations.c.id == thread.id))
-    revise(sql, user)
+
+def _delete_all_but(sql: Connection, user: int, asking: Sequence[Message]) -> None:
+    """Conversations keep their ids, keys and options, and hold nothing."""
+    for table in (receipts, summaries, checkpoints, vectors):
+        sql.execute(table.delete().where(table.c.user_id == user))
+    sql.execute(messages.delete().where(messages.c.user_id == user, messages.c.id.not_in([m.id for m in asking])))
+    rows = rows_of(sql, conversations, user)
+    mark(sql, user, "conversation", (row.uid for row in rows))
+    emptied = {}
+    for row in rows:
+        left = [message for message in asking if message.conversation_id == row.id]
+        extent = {"length": len(left), "size": sum(map(size_of, left))}
+        emptied[row.id] = {"uid": uuid.uuid4().hex, "parent_id": None, "forked_at": None, **extent}
+    _update(sql, conversations, emptied)
+    sql.execute(conversations.delete().where(conversations.c.user_id == user, conversations.c.erased))

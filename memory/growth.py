@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from memory.context import Candidates, Packer, Recalled
+from memory.context import Candidates, Packer
+from memory.recalled import Recalled
 from memory.records import Message, Options, Summarizer, Summary, TokenCounter
 from memory.window import exchanges_of, tokens_of
 

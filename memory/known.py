@@ -1,84 +1,96 @@
-"""The facts of recent users, kept at hand: every turn reads all of them, and few turns change any."""
+"""What this process holds of recent users. Every turn reads all their facts, and few turns change any."""
 
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+from dataclasses import dataclass, field
 
-from sqlalchemy import Connection, bindparam, func, select, union_all
+from sqlalchemy import bindparam, case, func, select, union_all
 
-from memory.records import Fact, Message, View
-from memory.rows import as_fact
-from memory.schema import facts, users
+from memory.prompt import Draft
+from memory.records import Fact, Summarizer
+from memory.rows import as_fact, id_of, newest
+from memory.schema import conversations, facts, unread, users, workspaces
+from memory.statements import Rows, Statement
 
 CACHED = 50_000  # facts, of all users together
-BACKGROUND = 300  # how many an extractor is shown
+NOBODY = 0  # stands for a user who has saved nothing: no row has this id, so every query finds nothing
 
-_OWN = facts.c.user_id == bindparam("user")
-_NEWEST = select(func.coalesce(func.max(facts.c.id), 0)).where(_OWN).scalar_subquery()
-_STATE = select(users.c.revision, _NEWEST).where(users.c.id == bindparam("user"))
+_user, _workspace = users.alias(), workspaces.alias()
+_NAMED = (
+    select(_user.c.id)
+    .join(_workspace)
+    .where(_workspace.c.key == bindparam("workspace"), _user.c.name == bindparam("user_name"))
+)
+USER = _NAMED.scalar_subquery()  # a user's row id, from their two names: finding it first would cost a round trip
+
+_SAID = select(func.coalesce(func.sum(conversations.c.length), 0)).where(conversations.c.user_id == users.c.id)
+_UNREAD = select(func.count()).where(unread.c.user_id == users.c.id)
+STATE = Statement(
+    select(
+        users.c.id, users.c.revision, newest(facts, users.c.id), _SAID.scalar_subquery(), _UNREAD.scalar_subquery()
+    ).where(users.c.id == USER)
+)
+_STILL = _NAMED.where(_user.c.id == id_of("user"), _user.c.revision == bindparam("revision")).exists()
+_AFTER = select(case((_STILL, id_of("after")), else_=0)).scalar_subquery()
 # A fact is only ever replaced by a newer one, so this is all that can have changed within one revision.
-_SINCE = union_all(*(select(facts).where(_OWN, id > bindparam("after")) for id in (facts.c.id, facts.c.replaced_by)))
+NEWS = Statement(
+    union_all(*(select(facts).where(facts.c.user_id == USER, id > _AFTER) for id in (facts.c.id, facts.c.replaced_by)))
+)
 
 
 @dataclass(frozen=True)
 class Known:
-    """All of a user's facts at one moment, oldest first."""
+    """A user at one moment."""
 
-    revision: int = -1
-    facts: Sequence[Fact] = ()
+    user: int = NOBODY
+    revision: int = 0
+    facts: Sequence[Fact] = ()  # all, oldest first
+    said: int = 0  # how many messages they have
+    unread: int = 0  # and how many of those still wait for their facts to be taken
+    drafts: dict[str, tuple[Summarizer, int, Draft]] = field(default_factory=dict)  # each app's last, with its room
 
     @property
     def newest(self) -> int:
         return self.facts[-1].id if self.facts else 0
 
+    def updated(self, state: Rows, news: Rows) -> "Known | None":
+        """With the rows of `STATE` and `NEWS`. None if the database has gone back in time, as from a backup."""
+        if not state:
+            return Known()
+        user, revision, newest, said, unread = state[0]
+        old = self if (self.user, self.revision) == (user, revision) else Known()
+        if old.newest > newest:
+            return None
+        facts = old.facts
+        if news:
+            by_id = {fact.id: fact for fact in facts} | {row.id: as_fact(row) for row in news}
+            facts = [by_id[id] for id in sorted(by_id)]
+        return Known(user, revision, facts, int(said), unread, old.drafts)
 
-class KnownFacts:
+
+class KnownUsers:
     """Each use asks the database what has changed, so other processes' writes are seen at once."""
 
     def __init__(self) -> None:
-        self._users: OrderedDict[int, Known] = OrderedDict()
+        self._users: OrderedDict[tuple[str, str], Known] = OrderedDict()
         self._lock = threading.Lock()
 
-    def of(self, sql: Connection, user: int) -> Known:
-        """Not for a transaction that has written facts: it might yet be rolled back."""
-        state = sql.execute(_STATE, {"user": user}).first()
-        if state is None:
-            return Known()
-        revision, newest = state
+    def get(self, names: tuple[str, str]) -> Known:
         with self._lock:
-            known = self._users.get(user, Known())
-        if (known.revision, known.newest) == (revision, newest):
-            return known
-        if known.revision != revision or known.newest > newest:
-            known = Known()
-        by_id = {fact.id: fact for fact in known.facts}
-        by_id |= {row.id: as_fact(row) for row in sql.execute(_SINCE, {"user": user, "after": known.newest})}
-        known = Known(revision, [by_id[id] for id in sorted(by_id)])
+            return self._users.get(names) or Known()
+
+    def put(self, names: tuple[str, str], known: Known) -> None:
         with self._lock:
-            self._users[user] = known
-            self._users.move_to_end(user)
-            excess = sum(len(each.facts) + 10 for each in self._users.values()) - CACHED
-            while excess > 0 and len(self._users) > 1:
-                excess -= len(self._users.popitem(last=False)[1].facts) + 10
-        return known
+            old = self._users.pop(names, None)
+            if known.user != NOBODY:
+                self._users[names] = known
+            if old is None or old.facts is not known.facts:
+                excess = sum(len(each.facts) + 25 for each in self._users.values()) - CACHED
+                while excess > 0 and len(self._users) > 1:
+                    excess -= len(self._users.popitem(last=False)[1].facts) + 25
 
     def drop(self, user: int) -> None:
         with self._lock:
-            self._users.pop(user, None)
-
-
-@dataclass
-class Surroundings:
-    """The `Background` of a message."""
-
-    known: Known
-    view: View
-    messages: Sequence[Message]
-
-    @cached_property
-    def facts(self) -> Sequence[Fact]:
-        current = (fact for fact in reversed(self.view.facts_as_seen(self.known.facts)) if fact.current)
-        return list(islice(current, BACKGROUND))
+            for names in [names for names, known in self._users.items() if known.user == user]:
+                del self._users[names]

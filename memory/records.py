@@ -1,14 +1,14 @@
 """The records that the library takes and gives back."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from enum import StrEnum
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
-from memory.language.english import counted
+from memory.language import Reading, counted
 
-Role = Literal["user", "assistant"]
+Role = Literal["user", "assistant", "tool", "system", "developer"]
 
 FORGOTTEN = "[forgotten]"  # what stands in a text where a value was
 
@@ -18,9 +18,33 @@ class Message:
     id: int
     conversation_id: int
     role: Role
-    text: str
-    at: datetime
+    text: str  # its words; empty if it only calls tools
+    at: datetime  # in the UTC offset that it was said in
     name: str | None = None
+    extra: Mapping[str, Any] | None = field(default=None, hash=False)  # all else that `extend` was given
+
+    @property
+    def tool_calls(self) -> Sequence[Mapping[str, Any]]:
+        return (self.extra and self.extra.get("tool_calls")) or ()
+
+    @property
+    def tool_call_id(self) -> str | None:
+        """The call that this is the result of."""
+        return self.extra.get("tool_call_id") if self.extra else None
+
+    @property
+    def shown(self) -> str:
+        """Its words, and then each call as `name(arguments)`."""
+        if not self.tool_calls:
+            return self.text
+        calls = (call.get("function") or call.get("custom") or {} for call in self.tool_calls)
+        lines = (f"{call.get('name', 'tool')}({call.get('arguments', call.get('input', ''))})" for call in calls)
+        return "\n".join(filter(None, [self.text, *lines]))
+
+    def as_dict(self) -> dict[str, Any]:
+        """The OpenAI-style message, as it was given."""
+        content = {"content": self.text} if self.text or self.extra is None else {}
+        return {"role": self.role, **content, **deepcopy(self.extra or {})}
 
 
 @dataclass(frozen=True)
@@ -60,10 +84,18 @@ class Hit:
     signals: dict[str, float] = field(default_factory=dict)  # each named signal's share; they add up to the score
     relevant: bool = True  # False below the cut-off: ranked, but never put into a prompt
     replaced: bool = False  # a fact that no longer holds, or a message that states one
+    span: tuple[int, int] | None = None  # where in a long message the passage that answers stands
+
+    @property
+    def passage(self) -> str:
+        """What a prompt and a receipt show."""
+        return self.item.text[slice(*self.span)] if self.span else self.item.text
 
     @property
     def text(self) -> str:
-        return self.item.text
+        """A person's words come whole, and a long reply as its passage."""
+        item = self.item
+        return self.passage if isinstance(item, Message) and item.role == "assistant" and not item.name else item.text
 
 
 @dataclass(frozen=True)
@@ -96,112 +128,43 @@ class Summary:
     through_id: int  # the last message that is folded into it
 
 
-class Reason(StrEnum):
-    """Why a candidate is in the prompt, or is not."""
-
-    IN_WINDOW = "in the window"
-    CUT = "cut to fit"
-    SUMMARY = "stands for older messages"
-    RECALLED = "recalled"
-    PINNED = "asked for by the app"
-    OUTSIDE_WINDOW = "outside the window"
-    OVER_BUDGET = "over budget"
-    FOLDED = "folded into the summary"
-    REPLACED = "replaced"
-    LOW_SCORE = "scored too low"
-    POLICY = "left out by the policy"
-    DUPLICATE = "already in the prompt"
-
-
-@dataclass(frozen=True)
-class Line:
-    """One line of a receipt: a candidate for the prompt, and what became of it."""
-
-    kind: Literal["message", "summary", "fact"]
-    id: int | None
-    text: str
-    tokens: int
-    included: bool
-    reason: Reason
-    score: float | None = None  # set on the candidates of recall, and only on them
-    count: int = 1  # the far past of a long conversation shares one line
-
-
-PartKind = Literal["instructions", "summary", "recalled", "window", "message", "data"]
-
-
-@dataclass(frozen=True)
-class Part:
-    """A labelled piece of a prompt."""
-
-    kind: PartKind
-    role: str
-    content: str
-    tokens: int
-
-
-def as_messages(parts: Iterable[Part]) -> list[dict[str, str]]:
-    """Parts as chat messages. System parts in a row become one message, as some chat templates take no more."""
-    messages: list[dict[str, str]] = []
-    for part in parts:
-        if messages and part.role == messages[-1]["role"] == "system":
-            messages[-1]["content"] += "\n\n" + part.content
-        else:
-            messages.append({"role": part.role, "content": part.content})
-    return messages
-
-
-@dataclass(frozen=True)
-class Context:
-    """All that memory puts back into one prompt, and the receipt for it."""
-
-    budget: int
-    parts: tuple[Part, ...] = ()
-    summary: str = ""
-    recalled: tuple[Hit, ...] = ()  # best first
-    window: tuple[Message, ...] = ()  # oldest first; a cut message holds its cut text
-    receipt: tuple[Line, ...] = ()
-    notes: tuple[str, ...] = ()  # such as that recall went by words alone
-
-    @property
-    def messages(self) -> list[dict[str, str]]:
-        return as_messages(self.parts)
-
-    @property
-    def tokens(self) -> int:
-        return sum(part.tokens for part in self.parts)
-
-    @property
-    def facts(self) -> list[Fact]:
-        return [hit.item for hit in self.recalled if isinstance(hit.item, Fact)]
-
-    @property
-    def lost(self) -> int:
-        """How many of this conversation's messages neither the window nor the summary carries."""
-        gone = (Reason.OUTSIDE_WINDOW, Reason.OVER_BUDGET, Reason.POLICY)
-        own = (line for line in self.receipt if line.kind == "message" and line.score is None)
-        return sum(line.count for line in own if line.reason in gone)
-
-
 @dataclass(frozen=True)
 class Forgetting:
     """What a user asked to have forgotten."""
 
     fact_ids: tuple[int, ...] = ()
     phrases: tuple[str, ...] = ()  # further words to blank, which no fact holds
-    everything: bool = False
+    everything: bool = False  # all facts, messages, summaries, checkpoints, receipts and vectors
+    message_ids: tuple[int, ...] = ()  # messages to blank whole, with their facts
+
+
+@dataclass(frozen=True)
+class Loss:
+    """What a forgetting takes."""
+
+    facts: tuple[Fact, ...] = ()
+    messages: tuple[Message, ...] = ()  # those that it blanks, in part or whole, or deletes; as they were
 
 
 @dataclass(frozen=True)
 class Saved:
-    """What one exchange wrote."""
+    """What one `append` or `extend` wrote."""
 
-    message: Message
-    reply: Message
+    messages: tuple[Message, ...] = ()
     facts: tuple[Fact, ...] = ()
     replaced: tuple[Fact, ...] = ()
     summary: Summary | None = None  # set when this exchange extended it
     notes: tuple[str, ...] = ()  # such as that the extractor failed
+    previous_id: int = 0  # the conversation's last message before these, if it had one of its own
+    revision: int = 0  # the user's, as this left it
+
+    @property
+    def message(self) -> Message:
+        return self.messages[0]
+
+    @property
+    def reply(self) -> Message:
+        return self.messages[-1]
 
 
 class Background(Protocol):
@@ -215,6 +178,10 @@ class Background(Protocol):
     def messages(self) -> Sequence[Message]:
         """The exchange before this one."""
 
+    @property
+    def reading(self) -> Reading:
+        """How the built-in engine reads the message."""
+
 
 Extractor = Callable[[str, Background], Sequence[Claim]]
 """(the user's message, background) -> what is worth keeping."""
@@ -227,8 +194,11 @@ TokenCounter = Callable[[str], int]
 Pin = Callable[[Fact], bool]
 """Chooses facts that go into the prompt whatever their score. It is shown all, oldest first, replaced ones too."""
 
-Policy = Callable[[Sequence[Message], int], Sequence[Message]]
-"""(the whole conversation, oldest first; the tokens that are free) -> the messages to keep. The budget still binds."""
+Policy = Callable[[Sequence[Message], int], Sequence[Message | str]]
+"""(the whole conversation, oldest first; the tokens that are free) -> the messages to keep, and notes for the rest."""
+
+Progress = Callable[[int, int], None]
+"""Hears (how many are done, how many there are)."""
 
 
 @dataclass(frozen=True)
@@ -239,6 +209,7 @@ class Options:
     exchanges: int = 10  # the most that the window holds
     policy: str = "summarize"  # or "drop": what becomes of older messages
     recall: bool = True
+    old_tools: bool = True  # False leaves out the tool calls and results of all but the latest exchange
 
 
 @dataclass(frozen=True)
@@ -250,6 +221,7 @@ class ConversationInfo:
     at: datetime  # when it began
     parent_id: int | None = None  # the conversation that it forked from
     forked_at: int | None = None  # the last message that they share
+    key: str | None = None  # the caller's own name for it
 
 
 @dataclass(frozen=True)

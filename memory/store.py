@@ -4,67 +4,87 @@ import os
 from datetime import UTC, datetime, timedelta
 from typing import Literal, Self
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Date, bindparam, exists, func, select, text, true
 
-from memory.checks import check_function, check_name, check_number
+from memory.checks import check_function, check_name, check_number, folded
 from memory.database import Database
 from memory.errors import InputError
 from memory.extraction import extract_facts
 from memory.language.embedder import Embedder, MiniLM
-from memory.owner import Owner, Shared, touch
 from memory.recall import Recaller
 from memory.records import Extractor, Imported, Summarizer, TokenCounter
 from memory.schema import checkpoints, conversations, counters, facts, summaries, users, workspaces
+from memory.scope import Backend, UserScope
+from memory.statements import Statement
 from memory.summarizing import summarize
 from memory.tokens import estimate_tokens
 from memory.user import User
 
 LOCAL = "local"
 
+_THIS = workspaces.c.key == bindparam("workspace")
+_TOUCH = Statement(workspaces.update().where(_THIS))
+_USERS = Statement(select(users.c.folded, users.c.name).join(workspaces).where(_THIS))
+_ALIKE = Statement(select(users.c.name).join(workspaces).where(_THIS, users.c.folded == bindparam("folded")))
+_ITS_USERS = select(users.c.id).join(workspaces).where(_THIS)
+_SIZES = (  # saved receipts and their summaries do not count, as no user can choose to have fewer
+    (conversations, conversations.c.size, true()),
+    (facts, func.length(facts.c.text + facts.c.subject + facts.c.attribute + facts.c.value), true()),
+    (summaries, func.length(summaries.c.text), ~summaries.c.sent),
+    (checkpoints, func.length(checkpoints.c.name), true()),
+)
+_SUMS = (select(func.sum(size)).where(table.c.user_id.in_(_ITS_USERS), which) for table, size, which in _SIZES)
+_SIZE = Statement(select(*(query.scalar_subquery() for query in _SUMS)))
+_COUNTER, _TODAY = counters.c.name == bindparam("counter"), bindparam("today", type_=Date)
+_NEW_DAY = Statement(
+    text("INSERT INTO counters VALUES (:counter, :today, 0) ON CONFLICT DO NOTHING").bindparams(_TODAY)
+)
+_OLD_DAYS = Statement(counters.delete().where(_COUNTER, counters.c.day < _TODAY))
+_ONE_MORE = Statement(
+    counters.update()
+    .where(_COUNTER, counters.c.day == _TODAY, counters.c.count < bindparam("most"))
+    .values(count=counters.c.count + 1)
+)
+
 
 class Workspace:
     """A set of users of its own: `jim001` here is not `jim001` anywhere else. It exists once something is saved."""
 
-    def __init__(self, shared: Shared, key: str) -> None:
-        self._shared = shared
+    def __init__(self, backend: Backend, key: str) -> None:
+        self._backend = backend
         self.key = check_name(key, "workspace's key", 300)
 
     def user(self, id: str) -> User:
-        """Ids are trimmed, and match in any letter case."""
-        return User(Owner(self._shared, self.key, check_name(id, "user id")))
+        """An id is trimmed, and otherwise exact: `Pat` and `pat` are two users."""
+        return User(UserScope(self._backend, self.key, check_name(id, "user id")))
+
+    def find_user(self, typed: str) -> User:
+        """For an id that a person typed: the one user whom it fits in any letter case, or else the id as typed."""
+        typed = check_name(typed, "user id")
+        (fits,) = self._backend.database.fetch(_ALIKE(workspace=self.key, folded=folded(typed)))
+        return self.user(fits[0].name if len(fits) == 1 else typed)
 
     def users(self) -> list[str]:
-        with self._shared.database.read() as sql:
-            rows = sql.execute(select(users.c.key, users.c.name).join(workspaces).where(workspaces.c.key == self.key))
-            return [name for _, name in sorted(map(tuple, rows))]  # here, as a server sorts by its locale
+        (rows,) = self._backend.database.fetch(_USERS(workspace=self.key))
+        return [name for _, name in sorted(rows)]  # here, as a server sorts by its locale
 
     def size(self) -> int:
         """About how many bytes of text it holds. The messages are not read: each conversation keeps their total."""
-        its = select(users.c.id).join(workspaces).where(workspaces.c.key == self.key)
-        sizes = (
-            (conversations, conversations.c.size),
-            (facts, func.length(facts.c.text + facts.c.subject + facts.c.attribute + facts.c.value)),
-            (summaries, func.length(summaries.c.text)),
-            (checkpoints, func.length(checkpoints.c.name)),
-        )
-        sums = [select(func.sum(size)).where(table.c.user_id.in_(its)).scalar_subquery() for table, size in sizes]
-        with self._shared.database.read() as sql:
-            return sum(int(total or 0) for total in sql.execute(select(*sums)).one())
+        return sum(int(total or 0) for total in self._backend.database.fetch(_SIZE(workspace=self.key))[0][0])
 
     def touch(self) -> None:
         """Put off its expiry, as every write does."""
-        with self._shared.database.write() as sql:
-            touch(sql, self.key)
+        self._backend.database.change(_TOUCH(workspace=self.key, touched_at=datetime.now(UTC)))
 
     def import_(self, data: bytes | str, user: str | None = None, app: str = "assistant") -> Imported:
         """Import a file. With no `user`, an export goes to its own id and each LangChain session becomes a user."""
         from memory.transfer.importing import import_file
 
-        return import_file(self._shared, self.key, data, None if user is None else check_name(user, "user id"), app)
+        return import_file(self._backend, self.key, data, None if user is None else check_name(user, "user id"), app)
 
     def erase(self) -> None:
         """Delete all its users for good."""
-        _erase(self._shared, workspaces.c.key == self.key)
+        _erase(self._backend, workspaces.c.key == self.key)
 
 
 class Store:
@@ -91,7 +111,7 @@ class Store:
         self.embedder: Embedder | None = MiniLM() if isinstance(embedder, str) else embedder
         self._database = Database(location)
         recaller = Recaller(self._database, self.embedder, wait)
-        self._shared = Shared(self._database, recaller, extractor, summarizer, count_tokens)
+        self._backend = Backend(self._database, recaller, extractor, summarizer, count_tokens, self.embedder, wait)
 
     def __enter__(self) -> Self:
         return self
@@ -105,11 +125,14 @@ class Store:
         return self._database.dialect
 
     def workspace(self, key: str = LOCAL) -> Workspace:
-        return Workspace(self._shared, key)
+        return Workspace(self._backend, key)
 
     def user(self, id: str) -> User:
         """A user of the local workspace."""
         return self.workspace().user(id)
+
+    def find_user(self, typed: str) -> User:
+        return self.workspace().find_user(typed)
 
     def users(self) -> list[str]:
         return self.workspace().users()
@@ -118,30 +141,26 @@ class Store:
         """Erase the idle workspaces whose key starts with `prefix`, and count them. The local one never expires."""
         key = workspaces.c.key
         starts = func.substr(key, 1, len(prefix)) == prefix  # LIKE would ignore letter case on SQLite only
-        return _erase(self._shared, starts & (key != LOCAL) & (workspaces.c.touched_at <= datetime.now(UTC) - idle))
+        since, writer = datetime.now(UTC) - idle, users.alias().c
+        written = exists().where(writer.workspace_id == workspaces.c.id, writer.touched_at > since)
+        return _erase(self._backend, starts & (key != LOCAL) & (workspaces.c.touched_at <= since) & ~written)
 
     def spend(self, counter: str, limit: int) -> bool:
         """Take one from today's allowance (by UTC), which all processes share. False when none is left."""
         counter, today = check_name(counter, "counter's name", 300), datetime.now(UTC).date()
         check_number(limit, "limit")
-        c = counters.c
-        with self._database.write() as sql:
-            sql.execute(
-                self._database.insert(counters).values(name=counter, day=today, count=0).on_conflict_do_nothing()
-            )
-            sql.execute(counters.delete().where(c.name == counter, c.day < today))
-            one_more = counters.update().where(c.name == counter, c.day == today, c.count < limit)
-            return bool(sql.execute(one_more.values(count=c.count + 1)).rowcount)
+        day = {"counter": counter, "today": today}
+        return bool(self._database.change(_NEW_DAY(**day), _OLD_DAYS(**day), _ONE_MORE(**day, most=limit))[-1])
 
     def close(self) -> None:
-        self._shared.recaller.close()
+        self._backend.recaller.close()
         self._database.close()
 
 
-def _erase(shared: Shared, which: ColumnElement[bool]) -> int:
-    with shared.database.write() as sql:
-        gone = sql.scalars(select(users.c.id).join(workspaces).where(which)).all()
+def _erase(backend: Backend, which: ColumnElement[bool]) -> int:
+    with backend.database.write() as sql:
+        gone = sql.scalars(select(users.c.id).join(workspaces).where(which).with_for_update(of=users)).all()
         erased = sql.execute(workspaces.delete().where(which)).rowcount
     if erased:
-        shared.clear_traces(*gone, rebuild=True)
+        backend.clear_traces(*gone, rebuild=True)
     return erased

@@ -1,19 +1,28 @@
-"""A handle on one user. No call on it can reach another's rows."""
+"""The handles on one user and on their conversations. No call on either can reach another's rows."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
 from itertools import islice
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from memory import checkpoints, facts, forgetting, threads
-from memory.checks import check_id, check_name, check_number, check_text, folded
-from memory.conversation import Conversation
+from memory import checkpoints, forgetting, learning, threads
+from memory.checks import (
+    check_forgetting,
+    check_id,
+    check_key,
+    check_name,
+    check_number,
+    check_text,
+    check_time,
+    folded,
+)
+from memory.conversation import BaseConversation
 from memory.errors import InputError
 from memory.extraction import as_claim, extract_facts
-from memory.known import Known, Surroundings
-from memory.owner import NOBODY, Owner, revision
+from memory.facts import Ledger, tidy
+from memory.handle import Handle
+from memory.known import NOBODY, Known
 from memory.recall import Ranking
 from memory.records import (
     Checkpoint,
@@ -24,62 +33,70 @@ from memory.records import (
     Forgetting,
     Hit,
     Imported,
+    Loss,
     Message,
-    Options,
-    View,
 )
 from memory.rows import as_message
 from memory.schema import conversations, messages, users
+from memory.scope import UserScope
+from memory.statements import COMMIT
+
+
+class Conversation(BaseConversation):
+    """Get one from a `User`. Its methods are in `conversation.py`."""
+
+    @property
+    def user(self) -> "User":
+        return User(self._handle.scope)
 
 
 class User:
     """Get one from a `Store` or a `Workspace`. Nothing is written until something is saved."""
 
-    def __init__(self, owner: Owner) -> None:
-        self._owner = owner
-        self._shared = owner.shared
+    def __init__(self, scope: UserScope) -> None:
+        self.id = scope.name
+        self._scope = scope
+        self._backend = scope.backend
 
     def __repr__(self) -> str:
-        return f"<User {self._owner.name!r}>"
-
-    @property
-    def id(self) -> str:
-        """The id as it was first typed."""
-        with self._owner.read() as (sql, user):
-            return sql.scalar(select(users.c.name).where(users.c.id == user)) or self._owner.name
+        return f"<User {self.id!r}>"
 
     @property
     def revision(self) -> int:
         """A number that changes when old rows do, by forgetting, erasing or importing: drop what you made from them."""
-        with self._owner.read() as (sql, user):
-            return revision(sql, user) if user != NOBODY else 0
+        return self._scope.fetch()[0].revision
+
+    def _known(self) -> Known:
+        return learning.fetch(self._scope)[0]
 
     # Conversations
 
-    def conversation(self, app: str) -> Conversation:
-        """This app's latest conversation, or a new one."""
-        app = check_name(app, "app's name")
-        with self._owner.read() as (sql, user):
-            return Conversation(self, self._owner, app, threads.latest(sql, user, app))
+    def conversation(self, app: str, key: str | None = None) -> Conversation:
+        """This app's latest conversation, or a new one. With a `key` of your own: that one, made if it is missing."""
+        handle = Handle(self._scope, check_name(app, "app's name"), key=None if key is None else check_key(key))
+        thread = handle.look()
+        if thread is None and key is not None:
+            with handle.write() as (_, _, thread):
+                pass
+        return Conversation(Handle.of(self._scope, thread) if thread else handle)
 
-    def new_conversation(self, app: str) -> Conversation:
+    def new_conversation(self, app: str, source: str = "") -> Conversation:
         """Start afresh. It is the app's latest at once, so it survives a reload while it is still empty."""
-        app = check_name(app, "app's name")
-        with self._owner.write() as (sql, user):
-            threads.drop_unused(sql, user, app)
-            return Conversation(self, self._owner, app, threads.start(sql, user, app, Options()))
+        source = source and check_name(source, "conversation's source", 300)
+        with self._scope.write() as (sql, known, _):
+            thread = Handle(self._scope, check_name(app, "app's name"), source=source).start(sql, known.user)
+        return Conversation(Handle.of(self._scope, thread))
 
     def open(self, conversation_id: int) -> Conversation:
-        with self._owner.read() as (sql, user):
-            thread = threads.find(sql, user, check_id(conversation_id, "conversation"))
+        thread = Handle(self._scope, "", check_id(conversation_id, "conversation")).look()
         if thread is None:
             raise InputError(f"This user has no conversation {conversation_id}.")
-        return Conversation(self, self._owner, thread.row.app, thread)
+        return Conversation(Handle.of(self._scope, thread))
 
     def conversations(self, app: str | None = None) -> list[ConversationInfo]:
         """The one that was used last comes first."""
-        with self._owner.read() as (sql, user):
-            return threads.listing(sql, user, app and check_name(app, "app's name"))
+        (rows,) = self._backend.database.fetch(threads.LISTING(**self._scope.names))
+        return threads.listing(rows, app and check_name(app, "app's name"))
 
     # Saved rows
 
@@ -95,7 +112,7 @@ class User:
         """A page of saved messages, oldest first. `search` matches any part of the text, in any letter case."""
         check_number(limit, "limit")
         check_number(offset, "offset")
-        with self._owner.read() as (sql, user):
+        with self._scope.read() as (sql, user):
             where = _filters(user, app, conversation_id)
             if search:
                 return list(islice(_search(sql, where, search), offset, offset + limit))
@@ -103,14 +120,14 @@ class User:
             return [as_message(row) for row in sql.execute(page)]
 
     def count_messages(self, *, app: str | None = None, conversation_id: int | None = None, search: str = "") -> int:
-        with self._owner.read() as (sql, user):
+        with self._scope.read() as (sql, user):
             where = _filters(user, app, conversation_id)
             if search:
                 return sum(1 for _ in _search(sql, where, search))
             return sql.scalar(select(func.count()).where(*where)) or 0
 
     def message(self, id: int) -> Message | None:
-        with self._owner.read() as (sql, user):
+        with self._scope.read() as (sql, user):
             its = select(messages).where(messages.c.user_id == user, messages.c.id == check_id(id, "message"))
             row = sql.execute(its).first()
         return as_message(row) if row else None
@@ -119,51 +136,63 @@ class User:
 
     def facts(self, history: bool = False) -> list[Fact]:
         """The current facts, oldest first; with `history`, the replaced ones too."""
-        with self._owner.read() as (sql, user):
-            return [fact for fact in self._shared.known.of(sql, user).facts if history or fact.current]
+        return [fact for fact in self._known().facts if history or fact.current]
 
     def remember(self, text: str) -> Fact:
         """Keep a sentence word for word as one fact. If it is known already, that fact is given back."""
         claim = self._understand(text)
-        with self._owner.write() as (sql, user):
-            facts.save(sql, user, [claim], datetime.now(UTC), None, View())
-            return facts.twins(sql, user, claim)[0]
+        with self._scope.write() as (sql, known, _):
+            ledger = Ledger(known.facts)
+            fact = ledger.add(claim, check_time(None), None)
+            added, _replaced = ledger.save(sql, known.user, COMMIT)
+        return added[0] if added else fact
 
     def edit_fact(self, id: int, text: str) -> Fact:
         """Put a new wording in a fact's place. The old one stays as its history."""
-        claim = self._understand(text)
-        with self._owner.write(create=False) as (sql, user):
-            old = facts.find(sql, user, check_id(id, "fact"))
-            if old is None or not old.current:
+        id, claim = check_id(id, "fact"), self._understand(text)
+        with self._scope.write(create=False) as (sql, known, _):
+            old = next((fact for fact in known.facts if fact.id == id and fact.current), None)
+            if old is None:
                 raise InputError(f"This user has no current fact {id}.")
             if old.text == claim.text:
                 return old
-            ended = [old, *facts.twins(sql, user, claim), *facts.rivals(sql, user, claim)]
-            new = facts.insert(sql, user, claim, datetime.now(UTC), None)
-            for fact in ended:
-                facts.supersede(sql, fact.id, new.id)
-            return new
+            ledger = Ledger(known.facts)
+            ledger.reword(old, claim, check_time(None))
+            return ledger.save(sql, known.user, COMMIT)[0][0]
 
     def forget(self, what: Forgetting | int) -> list[Fact]:
-        """Delete facts with their history, and blank their values wherever they were said. Gives what was deleted."""
-        with self._owner.write(create=False) as (sql, user):
-            if not isinstance(what, Forgetting):
-                if facts.find(sql, user, check_id(what, "fact")) is None:
-                    raise InputError(f"This user has no fact {what}.")
-                what = Forgetting((what,))
-            gone = forgetting.forget(sql, user, what)
-        self._shared.clear_traces(user, rebuild=False)
-        return gone
+        """Delete facts with their history, and blank them wherever they were said. Gives the facts that went."""
+        request = self._request(what)
+        with self._scope.write(create=False) as (sql, known, _):
+            plan = forgetting.plan(sql, known.user, request)
+            plan.carry_out()
+        self._backend.clear_traces(known.user, rebuild=bool(request.everything))
+        return list(plan.loss.facts)
+
+    def would_forget(self, what: Forgetting | int) -> Loss:
+        """What `forget` would take. Nothing is changed."""
+        request = self._request(what)
+        with self._scope.read() as (sql, user):
+            return forgetting.plan(sql, user, request).loss
+
+    def _request(self, what: Forgetting | int) -> Forgetting:
+        known = self._known()
+        if isinstance(what, Forgetting):
+            check_forgetting(what)
+            return what
+        if check_id(what, "fact") not in (fact.id for fact in known.facts):
+            raise InputError(f"This user has no fact {what}.")
+        return Forgetting((what,))
 
     def _understand(self, text: str) -> Claim:
         """A sentence as one claim, filed under what the extractor makes of it."""
-        text = check_text(text, "fact").strip()
-        if self._shared.extractor is extract_facts:  # it has a way of its own to read a note
-            return facts.tidy(as_claim(text, self.facts()[::-1]))
+        text, known = check_text(text, "fact").strip(), self.facts()[::-1]
+        if self._backend.extractor is extract_facts:  # it has a way of its own to read a note
+            return tidy([as_claim(text, known)])[0]
         try:
             # With no background: an extractor passes over what is known, and we need its reading all the same.
-            (claim,) = self._shared.extractor(text, Surroundings(Known(), View(), ()))
-            return facts.tidy(replace(claim, text=text))
+            (claim,) = self._backend.extractor(text, learning.LazyBackground(lambda: self._backend.read(text)))
+            return tidy([replace(claim, text=text)])[0]
         except Exception:  # it failed, or found no claim or several: the sentence is kept as a free note
             return Claim(text)
 
@@ -172,33 +201,33 @@ class User:
     def recall(self, query: str, k: int = 5) -> list[Hit]:
         """The facts and old messages that best answer a question, best first. Replaced ones are left out."""
         query, k = check_text(query, "question", may_be_empty=True), check_number(k, "number of hits")
-        with self._owner.read() as (sql, user):
-            known = self._shared.known.of(sql, user).facts
-        return [] if user == NOBODY else self._shared.recaller.recall(user, query, known, k)
+        known = self._known()
+        return [] if known.user == NOBODY else self._backend.recaller.recall(known.user, query, known.facts, k)
 
     def rank(self, query: str, k: int = 10, meaning: bool = True) -> Ranking:
         """The ranking behind `recall`, with the hits below the cut-off and the replaced ones."""
         query, k = check_text(query, "question", may_be_empty=True), check_number(k, "number of hits")
-        with self._owner.read() as (sql, user):
-            known = self._shared.known.of(sql, user).facts
-        return self._shared.recaller.rank(user, query, known, k, meaning=meaning)
+        known = self._known()
+        return self._backend.recaller.rank(known.user, query, known.facts, k, meaning=meaning)
 
     # Checkpoints
 
     def checkpoints(self) -> list[Checkpoint]:
         """Oldest first."""
-        with self._owner.read() as (sql, user):
+        with self._scope.read() as (sql, user):
             return checkpoints.listing(sql, user)
 
     def resume(self, name: str) -> Conversation:
         """Go on from a checkpoint. If anything has happened since, this is a fork and the original stays whole."""
-        with self._owner.write(create=False) as (sql, user):
-            thread = checkpoints.resume(sql, user, check_name(name, "checkpoint's name"))
-        return Conversation(self, self._owner, thread.row.app, thread)
+        self._known()
+        with self._scope.write(create=False) as (sql, known, _):
+            thread = checkpoints.resume(sql, self._scope, known.user, check_name(name, "checkpoint's name"))
+        return Conversation(Handle.of(self._scope, thread))
 
     def difference(self, a: str, b: str) -> Difference:
-        with self._owner.read() as (sql, user):
-            return checkpoints.difference(sql, user, *(check_name(name, "checkpoint's name") for name in (a, b)))
+        a, b = (check_name(name, "checkpoint's name") for name in (a, b))
+        with self._scope.read() as (sql, user):
+            return checkpoints.difference(sql, self._scope, user, a, b)
 
     # The whole user
 
@@ -206,21 +235,21 @@ class User:
         """Everything that is saved of this user, as versioned JSON."""
         from memory.transfer.exporting import export
 
-        with self._owner.read() as (sql, user):
-            name = sql.scalar(select(users.c.name).where(users.c.id == user))
-            return export(sql, user, name or self._owner.name)
+        self._known()
+        with self._scope.read() as (sql, user):
+            return export(sql, user, self.id)
 
     def import_(self, data: bytes | str, app: str = "assistant") -> Imported:
         """Read an export, an OpenAI-style message list or a LangChain database into this user, whole or not at all."""
         from memory.transfer.importing import import_file
 
-        return import_file(self._shared, self._owner.workspace, data, self._owner.name, app)
+        return import_file(self._backend, self._scope.workspace, data, self.id, app)
 
     def erase(self) -> None:
         """Delete this user and all their rows for good."""
-        with self._owner.write(create=False) as (sql, user):
-            sql.execute(users.delete().where(users.c.id == user))
-        self._shared.clear_traces(user, rebuild=True)
+        with self._scope.write(create=False) as (sql, known, _):
+            sql.execute(users.delete().where(users.c.id == known.user))
+        self._backend.clear_traces(known.user, rebuild=True)
 
 
 def _filters(user: int, app: str | None, conversation_id: int | None) -> list[ColumnElement[bool]]:
@@ -237,4 +266,4 @@ def _search(sql: Connection, where: list[ColumnElement[bool]], search: str) -> I
     # Not LIKE: SQLite knows the letter case of English only, and PostgreSQL goes by the server's locale.
     wanted = folded(check_text(search, "search", may_be_empty=True))
     rows = sql.execute(select(messages).where(*where).order_by(messages.c.id)).all()
-    return (as_message(row) for row in rows if wanted in folded(row.text))
+    return (message for message in map(as_message, rows) if wanted in folded(message.shown))

@@ -1,11 +1,10 @@
 """Fitting the latest messages into a number of tokens, and folding the older ones into a summary."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from memory import tools
 from memory.checks import storable
 from memory.records import Message, Options, Summarizer, Summary, TokenCounter
-from memory.threads import same_exchange
 
 CUT = " […cut]"
 SUMMARY_HEADING = "Earlier in this conversation:\n"
@@ -13,6 +12,14 @@ SUMMARY_SHARE = 0.4  # of the budget
 SUMMARY_MOST = 500  # tokens: it is a short note at any budget
 SUMMARY_LEAST = 4  # tokens: with less there is room for nothing but the heading
 BATCH = 200  # messages handed to a summarizer at once, as a model's input is limited
+ATTACHMENT = 765  # tokens for a picture, a sound or a file: what OpenAI charges for a picture of 1024 by 1024
+
+
+def same_exchange(first: Message, second: Message) -> bool:
+    """An exchange is a user's message with the tool traffic and the reply after it. Any other message stands alone."""
+    if second.role == "assistant":
+        return first.role in ("user", "tool") or (first.role == "assistant" and bool(first.extra or second.extra))
+    return second.role == "tool"
 
 
 def exchanges_of(messages: Sequence[Message]) -> list[list[Message]]:
@@ -29,8 +36,17 @@ def last_exchanges(messages: Sequence[Message], exchanges: int) -> list[Message]
     return [message for group in exchanges_of(messages)[-exchanges:] for message in group] if exchanges else []
 
 
+def latest(messages: Sequence[Message], options: Options) -> list[Message]:
+    """What the window would hold, were there no budget."""
+    recent = last_exchanges(messages, options.exchanges)
+    if options.old_tools:
+        return recent
+    current = last_exchanges(recent, 1)
+    return [message for message in recent[: len(recent) - len(current)] if not tools.is_traffic(message)] + current
+
+
 def tokens_of(messages: Sequence[Message], count: TokenCounter) -> int:
-    return sum(count(message.text) for message in messages)
+    return sum(count(m.shown) + ATTACHMENT * tools.attachments(m) if m.extra else count(m.text) for m in messages)
 
 
 def cut(text: str, tokens: int, count: TokenCounter) -> str:
@@ -54,22 +70,51 @@ def cut(text: str, tokens: int, count: TokenCounter) -> str:
 def fit(messages: Sequence[Message], tokens: int, count: TokenCounter) -> list[Message]:
     """The latest whole exchanges that fit. Only when not even one does is that one cut."""
     groups = exchanges_of(messages)
-    kept: list[list[Message]] = []
+    kept: list[Message] = []
     for group in reversed(groups):
         if (cost := tokens_of(group, count)) > tokens:
             break
-        kept.append(group)
+        kept[:0] = group
         tokens -= cost
-    if kept or not groups:
-        return [message for group in reversed(kept) for message in group]
+    if groups and not kept:
+        kept = _cut_exchange(groups[-1], tokens, count)
+    parted = tools.unpaired(kept) - tools.unpaired(messages)  # where someone spoke between a call and its result
+    return [message for message in kept if message.id not in parted]
 
-    asked, *replies = groups[-1]
-    for_reply = min(tokens_of(replies, count), tokens // 3)  # the user's words come first: the reply follows from them
-    text = cut(asked.text, tokens - for_reply, count) or cut(asked.text, tokens, count)
-    if not text:
-        return []
-    shortened = [replace(reply, text=cut(reply.text, tokens - count(text), count)) for reply in replies]
-    return [replace(asked, text=text), *(reply for reply in shortened if reply.text)]
+
+def _cut_exchange(exchange: Sequence[Message], tokens: int, count: TokenCounter) -> list[Message]:
+    """The user's words come first, as the rest follows from them; then the latest steps."""
+    steps, kept = tools.steps_of(exchange), []
+    if exchange[0].role == "user":
+        asked = steps.pop(0)
+        for_rest = min(tokens_of(exchange[1:], count), tokens // 3)
+        if not (kept := _cut_step(asked, tokens - for_rest, count) or _cut_step(asked, tokens, count)):
+            return []
+    for step in reversed(steps):
+        shortened = _cut_step(step, tokens - tokens_of(kept, count), count)
+        kept += shortened
+        if shortened != step:
+            break
+    by_id = {message.id: message for message in kept}
+    return [by_id[message.id] for message in exchange if message.id in by_id]
+
+
+def _cut_step(step: list[Message], tokens: int, count: TokenCounter) -> list[Message]:
+    """A message, or a call and all its results, within the tokens; or nothing. A call itself is never cut."""
+    if tokens_of(step, count) <= tokens:
+        return step
+    kept = [message for message in step if message.tool_calls]
+    for message in sorted(
+        step[len(kept) :], key=lambda message: len(message.text)
+    ):  # the short leave more for the rest
+        share = (tokens - tokens_of(kept, count)) // (len(step) - len(kept))
+        if tokens_of([message], count) <= share:
+            kept.append(message)
+        elif text := cut(message.text, share, count):
+            kept.append(tools.reworded(message, text))
+        else:
+            return []
+    return kept if tokens_of(kept, count) <= tokens else []
 
 
 def summary_room(budget: int, count: TokenCounter) -> int:
@@ -106,9 +151,9 @@ def overflow(
     messages: Sequence[Message], summary: Summary | None, options: Options, count: TokenCounter
 ) -> list[Message]:
     """The messages that the saved summary should now take in: those that no next prompt will hold."""
-    latest = last_exchanges(messages, options.exchanges)
-    if not summary and len(latest) == len(messages) and tokens_of(latest, count) <= options.budget:
+    recent = latest(messages, options)
+    if not summary and recent[:1] == list(messages[:1]) and tokens_of(recent, count) <= options.budget:
         return []
     room = options.budget - summary_room(options.budget, count)
-    kept = fit(latest, room, count) or last_exchanges(latest, 1)
+    kept = fit(recent, room, count) or last_exchanges(recent, 1)
     return unfolded(messages, summary, kept[0].id if kept else messages[-1].id + 1)

@@ -12,24 +12,25 @@ from memory import facts as fact_rows
 from memory import threads
 from memory.checks import check_name, folded
 from memory.errors import InputError
-from memory.owner import Owner, Shared, revise
 from memory.records import FORGOTTEN, Claim, Imported, Options
-from memory.rows import AnyRow, add_row, rows_of
-from memory.schema import checkpoints, conversations, messages, summaries
+from memory.rows import AnyRow, add_row, as_fact, rows_of, time_columns
+from memory.schema import checkpoints, conversations, facts, messages, summaries
+from memory.scope import Backend, UserScope, revise
+from memory.statements import together
 from memory.transfer.format import FactRow, WithOptions
 from memory.transfer.reading import Reading, read
 
 LARGEST = 100_000_000  # bytes
 
 
-def import_file(shared: Shared, workspace: str, data: bytes | str, user: str | None, app: str) -> Imported:
+def import_file(shared: Backend, workspace: str, data: bytes | str, user: str | None, app: str) -> Imported:
     if not isinstance(data, bytes | str):
         raise InputError("Give the contents of the file to import, as bytes.")
     if len(data) > LARGEST:
         raise InputError(f"The file has {len(data) / 1e6:,.0f} MB, and the limit is {LARGEST // 10**6} MB.")
     readings = read(data, user, check_name(app, "app's name"))
     with shared.database.write() as sql:
-        merges = [_Merge(sql, Owner(shared, workspace, r.export.user).enter(sql), r).run() for r in readings]
+        merges = [_Merge(sql, UserScope(shared, workspace, r.export.user).enter(sql), r).run() for r in readings]
     return Imported(
         tuple(dict.fromkeys(reading.export.user for reading in readings)),
         skipped=sum(reading.skipped for reading in readings),
@@ -47,7 +48,7 @@ def _marks(ids: dict[int, int]) -> Mark:
 
 
 def _claim(row: FactRow) -> Claim:
-    return fact_rows.tidy(Claim(row.text, row.subject, row.attribute, row.value, row.single))
+    return fact_rows.tidy([Claim(row.text, row.subject, row.attribute, row.value, row.single)])[0]
 
 
 def _options(row: WithOptions) -> Options:
@@ -82,7 +83,7 @@ class _Merge:
         here = {row.uid: row.id for row in rows_of(self.sql, conversations, self.user)}
         for row in self.file.conversations:
             if row.uid not in here:
-                here[row.uid] = threads.start(self.sql, self.user, row.app, _options(row), uid=row.uid, at=row.at).id
+                here[row.uid] = threads.start(self.sql, self.user, row.app, _options(row), uid=row.uid, at=row.at)
                 self.started.add(row.id)
             self.conversations[row.id] = here[row.uid]
         self.added["conversations"] = len(self.started)
@@ -115,7 +116,8 @@ class _Merge:
         self.grown = self.started | set(sizes)
         for each in sorted(self.file.conversations, key=lambda each: each.recency):
             if each.id in self.grown:
-                threads.grow(self.sql, self.user, self.conversations[each.id], len(sizes[each.id]), sum(sizes[each.id]))
+                added = sizes[each.id]
+                together(self.sql, threads.growing(self.user, self.conversations[each.id], len(added), sum(added)))
 
     def _facts(self) -> None:
         known = fact_rows.load(self.sql, self.user)
@@ -129,7 +131,7 @@ class _Merge:
         new = [row for row in self.file.facts if row.id not in settled]
         for row in new:
             source = self.messages[row.source_id] if row.source_id else None
-            self.facts[row.id] = fact_rows.insert(self.sql, self.user, _claim(row), row.at, source).id
+            self.facts[row.id] = self._insert(_claim(row), row.at, source)
         ended_here = {fact.id for fact in known if not fact.current}
         for row in self.file.facts:
             if (
@@ -138,24 +140,34 @@ class _Merge:
                 and row.id in self.facts
                 and self.facts[row.id] not in ended_here
             ):
-                fact_rows.supersede(self.sql, self.facts[row.id], self.facts[row.replaced_by])
+                self._supersede(self.facts[row.id], self.facts[row.replaced_by])
         for row in new:
             if known and row.replaced_by is None:
                 self._settle(row, newest_known=known[-1].id)
         self.added["facts"] = len(new)
 
+    def _insert(self, claim: Claim, at: datetime, source: int | None) -> int:
+        words = {name: getattr(claim, name) for name in ("text", "subject", "attribute", "value", "single")}
+        return add_row(self.sql, facts, user_id=self.user, source_id=source, **words, **time_columns(at))
+
+    def _supersede(self, old: int, new: int) -> None:
+        self.sql.execute(facts.update().where(facts.c.id == old).values(replaced_by=new))
+
     def _settle(self, row: FactRow, newest_known: int) -> None:
         """Where the file and the store say the same, or cannot both be right, the later statement holds."""
         claim, holder = _claim(row), self.facts[row.id]
-        for other in {*fact_rows.rivals(self.sql, self.user, claim), *fact_rows.twins(self.sql, self.user, claim)}:
+        f = facts.c
+        topic = f.user_id == self.user, f.replaced_by.is_(None), f.subject == claim.subject
+        clash = f.attribute == claim.attribute if claim.single else f.text == claim.text
+        for other in map(as_fact, self.sql.execute(facts.select().where(*topic, clash)).all()):
             if other.id > newest_known:
                 continue
             if other.at > row.at:  # it is written again, as a fact is only ever replaced by a newer row
                 later = Claim(other.text, other.subject, other.attribute, other.value, row.single)
-                again = fact_rows.insert(self.sql, self.user, later, other.at, other.source_id).id
-                fact_rows.supersede(self.sql, holder, again)
+                again = self._insert(later, other.at, other.source_id)
+                self._supersede(holder, again)
                 holder = again
-            fact_rows.supersede(self.sql, other.id, holder)
+            self._supersede(other.id, holder)
 
     def _forks(self, message: Mark, fact: Mark) -> None:
         for row in self.file.conversations:

@@ -53,7 +53,7 @@ def store(location):
 
 @pytest.fixture
 def sam(store):
-    return store.user("Sam")
+    return store.user("sam")
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 from sqlalchemy import select
 
 from memory import Claim, Store
@@ -22,6 +23,10 @@ def extractor(text, background):
 def summarizer(summary, messages, tokens):
     """Keeps the user's words, dropping the oldest when there are too many."""
     return " | ".join(filter(None, [summary, *(m.text for m in messages if m.role == "user")]))[-4 * tokens :]
+
+
+def embedder(batch):
+    return np.full((len(batch), 4), 0.5, dtype=np.float32)
 
 
 def open_store(location, **options):

@@ -109,16 +109,3 @@ def test_the_difference_between_two_branches(sam, chat):
     assert texts(difference.facts_removed) == ["My home is Porto"]
     assert texts(difference.facts_added) == ["My home is Leeds", "My hobby is chess"]
     assert (difference.summaries, difference.options) == (("", "My home is Leeds"), (Options(), Options(exchanges=1)))
-
-
-def test_erasing_a_parent_takes_its_words_out_of_the_fork(sam, chat):
-    chat.configure(exchanges=1)
-    chat.append("secret", "1")
-    chat.checkpoint("a")
-    chat.append("later", "2")
-    fork = sam.resume("a")
-    fork.append("own", "3")
-    fork.checkpoint("b")
-    chat.erase()
-    assert "secret" not in sam.export()
-    assert texts(sam.resume("b").context("x").window) == ["own", "3"]

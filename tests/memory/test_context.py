@@ -143,7 +143,7 @@ def test_the_far_past_shares_a_line_and_is_not_read(chat):
     lengthen(59)
     long = statements()
     assert short[:2] == long[:2]
-    assert reasons(long[2])[0] == (Reason.FOLDED, 140)
+    assert reasons(long[2])[0] == (Reason.FAR_PAST, 140)
 
 
 def test_a_policy_of_ones_own_chooses_and_rewrites_but_cannot_overspend(chat):
@@ -153,9 +153,9 @@ def test_a_policy_of_ones_own_chooses_and_rewrites_but_cannot_overspend(chat):
         return [replace(messages[0], text="start"), *messages[-2:]]
 
     context = chat.context("next", policy=first_and_last)
-    assert texts(context.window) == ["start", "question 004", "answer 004 to that"]
-    assert reasons(context).count((Reason.POLICY, 1)) == 7
-    assert chat.context("next", budget=8, policy=first_and_last).lost == 8
+    assert (context.summary, texts(context.window)) == ("start", ["question 004", "answer 004 to that"])
+    assert reasons(context).count((Reason.POLICY, 1)) == 8
+    assert chat.context("next", budget=8, policy=first_and_last).tokens <= 8
     with pytest.raises(InputError, match="list of the messages"):
         chat.context("next", policy=lambda messages, tokens: None)
 

@@ -35,12 +35,13 @@ def test_looking_writes_nothing(location, store):
     assert not any(dump(location).values())
 
 
-def test_ids_are_trimmed_match_in_any_case_and_keep_their_first_spelling(store):
-    store.user(" Straße ").conversation("shop").append("one", "1")
-    store.user("émile").conversation("shop").append("two", "2")
-    assert texts(store.user("STRASSE").messages()) == ["one", "1"]
-    assert store.user("E\u0301MILE").id == "émile"
-    assert store.users() == ["Straße", "émile"]
+def test_ids_are_exact_and_a_typed_one_finds_the_only_user_that_it_fits(store):
+    for name in (" Straße ", "émile", "Pat", "pat"):
+        store.user(name).conversation("shop").append(name, "x")
+    assert store.users() == ["Pat", "pat", "Straße", "émile"]
+    assert [store.user(name).count_messages() for name in ("Pat", "pat", "PAT", "STRASSE")] == [2, 2, 0, 0]
+    typed = ("STRASSE", "E\u0301MILE", "Pat", "pat", "PAT", "new")
+    assert [store.find_user(name).id for name in typed] == ["Straße", "émile", "Pat", "pat", "PAT", "new"]
 
 
 @pytest.mark.parametrize("id", ["", "  ", "x" * 65, "a\nb", "a\0", "\ud800", "\u200b", None, 7])
@@ -75,12 +76,12 @@ def test_any_text_comes_back_the_same_from_both_databases(chat):
     assert texts(chat.window()) == [typed, "a\ufffdb\ufffdc"]
 
 
-def test_times_come_back_as_the_same_instant(chat):
+def test_times_come_back_as_they_were_said(chat):
     india = datetime(2024, 5, 3, 1, 30, 0, 123456, tzinfo=timezone(timedelta(hours=5.5)))
     chat.add("user", "zoned", at=india, name="Sam")
     chat.add("user", "bare", at=datetime.fromisoformat("2024-05-03T23:00"))
     zoned, bare = chat.window()
-    assert (zoned.at, zoned.at.tzinfo, zoned.name) == (india, UTC, "Sam")
+    assert (zoned.at, zoned.at.tzinfo, zoned.name) == (india, india.tzinfo, "Sam")
     assert bare.at == datetime(2024, 5, 3, 23, tzinfo=UTC)
 
 

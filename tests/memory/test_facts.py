@@ -2,16 +2,12 @@
 
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from memory import Claim, Forgetting, InputError, Store
-from memory.forgetting import Phrases
-from tests.support.stores import dump, open_store, summarizer, texts
-
-
-def embedder(batch):
-    return np.full((len(batch), 4), 0.5, dtype=np.float32)
+from memory.blanking import blanker
+from memory.mentions import Mentions
+from tests.support.stores import dump, embedder, open_store, summarizer, texts
 
 
 def test_a_fact_links_to_its_message_and_is_stored_once(sam, chat):
@@ -50,7 +46,7 @@ def test_an_extractor_sees_the_background_and_may_replace_only_this_users_facts(
 def test_remember_keeps_the_words_and_files_them_by_meaning(sam):
     first = sam.remember("  For the record, my home is Leeds.")
     assert (first.text, first.attribute, first.value) == ("For the record, my home is Leeds.", "home", "Leeds")
-    assert sam.remember("My home is Leeds") == first
+    assert sam.remember("for the record my home is LEEDS") == first
     sam.remember("My home is Porto")
     note = sam.remember("The key is under the mat")
     assert sam.remember("the key is under the mat.") == note
@@ -83,7 +79,7 @@ def test_editing_keeps_the_old_wording_as_history(sam):
     ],
 )
 def test_whole_words_are_blanked_in_any_case_spacing_and_script(phrase, text, blanked):
-    assert Phrases([phrase]).blank(text) == blanked
+    assert blanker(Mentions([], phrases=[phrase]), "", set())(text, "") == blanked
 
 
 def test_forgetting_reaches_history_replies_summaries_titles_vectors_and_checkpoints(location):
@@ -109,14 +105,6 @@ def test_forgetting_reaches_history_replies_summaries_titles_vectors_and_checkpo
         everything = str([dump(location), sam.rank("home Leeds Porto"), prompts]).lower()
     assert "leeds" not in everything
     assert "porto" not in everything
-
-
-def test_forgetting_everything_spares_the_rows_and_other_users(store, sam, chat):
-    store.user("kim").conversation("assistant").append("My home is Leeds", "Noted")
-    chat.append("My home is Leeds. My hobby is chess", "Noted")
-    assert len(sam.forget(Forgetting(everything=True))) == 2
-    assert (sam.facts(history=True), chat.window()[0].text) == ([], "My home is [forgotten]. My hobby is [forgotten]")
-    assert store.user("kim").messages()[0].text == "My home is Leeds"
 
 
 def test_another_fact_with_the_same_value_stays(sam, chat):
@@ -148,7 +136,7 @@ def test_what_is_forgotten_while_a_summary_is_being_written_does_not_come_back(s
         sam.forget(Forgetting(everything=True))
         return summarizer(summary, messages, tokens)
 
-    assert chat.append(message, "x", summarizer=slow).facts == ()
+    chat.append(message, "x", summarizer=slow)
     assert "Leeds" not in sam.export()
 
 

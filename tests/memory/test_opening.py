@@ -38,7 +38,7 @@ def test_the_files_of_every_earlier_release_open(fixture):
     with open_store("memory.db") as store:
         if fixture.endswith(".json"):
             store.workspace().import_((FIXTURES / fixture).read_bytes())
-        noor = store.user("noor")
+        noor = store.find_user("noor")
         assert (noor.id, noor.count_messages()) == ("Noor", 11)
         assert [(fact.value, fact.current) for fact in noor.facts(history=True)] == [
             ("Leeds", False),

@@ -29,12 +29,12 @@ def test_an_export_arrives_whole_in_another_store_and_twice_adds_nothing(locatio
     store.user("kim").conversation("shop").append("My home is York", "so that the ids differ")
     with open_store(":memory:") as origin:
         origin.workspace().import_(EXPORT)
-        data = origin.user("noor").export().encode()
+        data = origin.user("Noor").export().encode()
         assert store.workspace().import_(data) == Imported(("Noor",), 3, 11, 3, 1)
         before = dump(location) | {"workspaces": None}
-        assert store.user("noor").import_(data).sentence() == "There was nothing new to import for noor."
+        assert store.user("Noor").import_(data).sentence() == "There was nothing new to import for noor."
         assert dump(location) | {"workspaces": None} == before
-        assert story(store.user("noor")) == story(origin.user("noor"))
+        assert story(store.user("Noor")) == story(origin.user("noor"))
 
 
 def test_a_later_export_adds_only_what_is_new(store, sam, chat):

@@ -58,10 +58,10 @@ def make_research(
     return Research(SampleSources(), keep_sources, store.embedder, wait)
 
 
-def make_assistant(store: Store | None = None) -> "Assistant":
+def make_assistant() -> "Assistant":
     from memlens.assistant.app import Assistant
 
-    return Assistant(store.embedder if store else None)
+    return Assistant()
 
 
 def make_app(name: str, settings: Settings, store: Store) -> App[Answer]:
@@ -71,5 +71,5 @@ def make_app(name: str, settings: Settings, store: Store) -> App[Answer]:
         case "research":
             return make_research(settings, store, settings.default_sources)
         case "assistant":
-            return make_assistant(store)
+            return make_assistant()
     raise InputError(f"There is no app called {name!r}: choose shop, research or assistant.")

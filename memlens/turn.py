@@ -1,17 +1,17 @@
-"""One turn, for all three apps: load the context, let the app answer, save the exchange."""
+"""One turn, for all three apps: read the message, load the context, let the app answer, save the exchange."""
 
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any, ClassVar, Generic, TypeVar
 
+from memlens.answers import pin_for, recollect
 from memlens.models.client import Model
 from memlens.models.records import Call, ModelError, part
-from memlens.models.remembering import model_extractor, model_summarizer
+from memlens.models.remembering import model_claims, model_summarizer
 from memory import (
-    Background,
-    Claim,
     Context,
     Conversation,
     Forgetting,
@@ -20,11 +20,13 @@ from memory import (
     Message,
     Part,
     Pin,
+    Policy,
     Saved,
+    StorageError,
     as_messages,
-    extract_facts,
     summarize,
 )
+from memory.language import Reading, clear_caches, read, without_private
 
 MAX_MESSAGE = 20_000  # characters
 
@@ -56,7 +58,17 @@ class Request:
     on_text: Callable[[str], None] = lambda text: None  # hears the whole reply so far, as it streams
     on_event: Callable[[object], None] = lambda event: None  # hears an app's steps, such as tool calls
     notes: list[str] = field(default_factory=list)
+    reading: Reading = Reading("")  # if none is given, the message is read by its words
+    at: datetime = field(default_factory=lambda: datetime.now().astimezone())
     taken_over: list[str] = field(default_factory=list)  # steps where the model failed
+
+    def __post_init__(self) -> None:
+        if self.reading.text != self.message:
+            self.reading = read(self.message)
+
+    def recollect(self) -> str | None:
+        """The reply to a question about the user, from their facts. None if the message is no such question."""
+        return recollect(self.reading, self.context, self.at)
 
     def prompt(self, instructions: str) -> tuple[Part, ...]:
         return part("instructions", "system", instructions), *self.context.parts, part("message", "user", self.message)
@@ -66,7 +78,7 @@ class Request:
             self.notes.append(sentence)
 
     def step(self, name: str, by_model: Callable[[Model], T], built_in: Callable[[], T]) -> T:
-        """Do one step that needs language: by the model if there is one and it works, else by rules."""
+        """Do one step that needs language: by the model if there is one and it works, else the built-in way."""
         if self.model:
             try:
                 return by_model(self.model)
@@ -81,6 +93,7 @@ class App(ABC, Generic[A]):
     instructions: str
     recalls_messages: ClassVar[bool] = False  # facts serve every app; old messages would mislead some
     free_summary: ClassVar[bool] = False  # a model may word it; otherwise it holds state that `summarize` reads back
+    answers: ClassVar[tuple[str, ...]] = ("recalls",)  # the acts for which the facts that they bear on are pinned
 
     @abstractmethod
     def answer(self, request: Request) -> A: ...
@@ -89,12 +102,12 @@ class App(ABC, Generic[A]):
     def examples(self) -> list[str]:
         """Messages to click on an empty page, in an order that makes a conversation."""
 
-    def command(self, message: str, chat: Conversation) -> A | None:
+    def command(self, reading: Reading, chat: Conversation) -> A | None:
         """Answer an order about the memory itself, which must see the store and not just the prompt."""
         return None
 
     def pin(self, message: str) -> Pin | None:
-        """Which facts this message needs in the prompt, whatever their score."""
+        """Which further facts this message needs in the prompt, whatever their score."""
         return None
 
     def summarize(self, summary: str, messages: Sequence[Message], tokens: int) -> str:
@@ -104,6 +117,7 @@ class App(ABC, Generic[A]):
 @dataclass(frozen=True)
 class Turn(Generic[A]):
     answer: A
+    reading: Reading
     context: Context
     prompt: tuple[Part, ...]
     saved: Saved
@@ -148,10 +162,16 @@ def explain(error: Exception) -> str:
     return "MemLens failed on this message, through a fault of its own. The log has the details."
 
 
-def load_context(app: App[A], chat: Conversation, message: str, **options: Any) -> Context:
+def load_context(app: App[A], chat: Conversation, message: str | Reading, **options: Any) -> Context:
     """What memory would put back for this message. It writes nothing."""
+    reading = chat.read(message) if isinstance(message, str) else message
+    asked, needed = pin_for(reading, *app.answers), app.pin(reading.text)
     return chat.context(
-        message, pin=app.pin(message), summarizer=app.summarize, old_messages=app.recalls_messages, **options
+        reading.text,
+        pin=lambda fact: asked(fact) or bool(needed and needed(fact)),
+        summarizer=app.summarize,
+        old_messages=app.recalls_messages,
+        **options,
     )
 
 
@@ -159,22 +179,39 @@ def take_turn(
     app: App[A],
     chat: Conversation,
     message: str,
-    model: Model | None = None,
+    model: Model | Callable[[], Model | None] | None = None,  # a function is called only if a model is needed
     on_text: Callable[[str], None] = lambda text: None,
     on_event: Callable[[object], None] = lambda event: None,
     notes: Sequence[str] = (),
+    *,
+    at: datetime | None = None,  # now, in the user's time zone
+    policy: Policy | None = None,
+    admit: Callable[[], None] = lambda: None,  # raises to refuse a turn; an order to forget is never refused
+    on_saved: Callable[[Turn[A]], None] = lambda turn: None,  # hears the turn as soon as its exchange is safe
 ) -> Turn[A]:
     check_message(message)
-    obeyed = app.command(message, chat)
-    # An order to forget gets no context, or its own receipt would repeat what was forgotten.
-    context = Context(budget=chat.options.budget) if obeyed else load_context(app, chat, message)
-    request = Request(message, context, None if obeyed else model, on_text, on_event, [*notes, *context.notes])
+    reading = chat.read(message)
+    obeyed = app.command(reading, chat)
+    if obeyed:  # it gets no context, or its own receipt would repeat what was forgotten
+        context, model = Context(budget=chat.options.budget), None
+    else:
+        admit()
+        context, model = load_context(app, chat, reading, policy=policy), model() if callable(model) else model
+    request = Request(message, context, model, on_text, on_event, [*notes, *context.notes], reading)
+    request.at = at or request.at
     answer = obeyed or app.answer(request)
 
-    def extract(text: str, background: Background) -> Sequence[Claim]:
-        return request.step(
-            "facts", lambda model: model_extractor(model)(text, background), lambda: extract_facts(text, background)
-        )
+    kept, reply = without_private(message, reading), without_private(answer.reply, reading)
+    saved = chat.append(kept, reply, reading=reading, context=context, at=request.at, forget=answer.forget)
+    if answer.forget or kept != message:  # neither the receipt nor a cache may keep what the store does not
+        request.message, request.reading = saved.message.text, chat.read(saved.message.text)
+        clear_caches()
+    on_saved(_turn(app, request, answer, saved))
+    return _turn(app, request, answer, _with_the_model(app, chat, request, saved) if model else saved)
+
+
+def _with_the_model(app: App[A], chat: Conversation, request: Request, saved: Saved) -> Saved:
+    """What a model adds once the exchange is safe: further facts, and a summary in its own words."""
 
     def fold(summary: str, messages: Sequence[Message], tokens: int) -> str:
         return request.step(
@@ -183,19 +220,25 @@ def take_turn(
             lambda: app.summarize(summary, messages, tokens),
         )
 
-    summarizer = fold if app.free_summary else app.summarize
-    saved = chat.append(message, answer.reply, extractor=extract, summarizer=summarizer, forget=answer.forget)
-    if obeyed:
-        request.message = saved.message.text
-    if request.taken_over:
-        request.note(f"The built-in engine took over: {', '.join(dict.fromkeys(request.taken_over))}.")
-    return Turn(
-        answer,
-        context,
-        request.prompt(app.instructions),
+    claims = request.step("facts", lambda model: model_claims(model, request.reading, chat.user.facts()), list)
+    try:
+        learnt = chat.learn(saved.message, lambda message, background: claims) if claims else Saved()
+        folded = chat.summarize(fold) if app.free_summary else Saved()
+    except StorageError as error:
+        return replace(saved, notes=(*saved.notes, f"The exchange is saved, but not what the model added. {error}"))
+    return replace(
         saved,
-        (*request.notes, *saved.notes),
-        request.model.name if request.model else None,
-        tuple(model.calls) if model else (),
-        tuple(request.taken_over),
+        facts=saved.facts + learnt.facts,
+        replaced=saved.replaced + learnt.replaced,
+        summary=folded.summary or saved.summary,
+        notes=saved.notes + folded.notes,
     )
+
+
+def _turn(app: App[A], request: Request, answer: A, saved: Saved) -> Turn[A]:
+    model, taken_over = request.model, tuple(dict.fromkeys(request.taken_over))
+    calls = tuple(model.calls) if model else ()
+    notes = [*request.notes, *[call.warning for call in calls if call.warning][:1], *saved.notes]
+    notes += [f"The built-in engine took over: {', '.join(taken_over)}."] * bool(taken_over)
+    prompt, name = request.prompt(app.instructions), model.name if model else None
+    return Turn(answer, request.reading, request.context, prompt, saved, tuple(notes), name, calls, taken_over)

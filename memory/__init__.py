@@ -2,7 +2,7 @@
 
 from memory.conversation import Glance
 from memory.errors import InputError, MemLensError, StorageError
-from memory.extraction import extract_facts
+from memory.extraction import claims_in, extract_facts, likely_topic, statements
 from memory.growth import tokens_by_turn
 from memory.language.embedder import Embedder, MiniLM
 from memory.prompt import Context, Part, PartKind, as_messages
@@ -33,7 +33,7 @@ from memory.records import (
     TokenCounter,
 )
 from memory.store import LOCAL, Store, Workspace
-from memory.summarizing import summarize
+from memory.summarizing import summarize, users_words
 from memory.tokens import estimate_tokens
 from memory.user import Conversation, User
 from memory.window import exchanges_of
@@ -80,9 +80,13 @@ __all__ = [
     "User",
     "Workspace",
     "as_messages",
+    "claims_in",
     "estimate_tokens",
     "exchanges_of",
     "extract_facts",
+    "likely_topic",
+    "statements",
     "summarize",
     "tokens_by_turn",
+    "users_words",
 ]

@@ -1,12 +1,120 @@
-"""The built-in summariser. Its rules are in `memory.extraction.notes`."""
+"""The built-in summary: one short note a line, in the words that were used.
 
-from collections.abc import Sequence
+The user's facts and standing requests are kept as plain lines. Decisions, and other names and numbers, are kept behind
+a label that says where they came from. Small talk leaves nothing.
+"""
 
-from memory.records import Message
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from memory.extraction import claims_in, statements
+from memory.extraction.labels import own_words
+from memory.language import SMALL_TALK, STOP_WORDS, USER, cached, clipped, kind, read, read_whole, split, tokenize
+from memory.records import FORGOTTEN, Fact, Message
+from memory.tokens import estimate_tokens
+
+SAID, ASKED, REPLY = "Said: ", "Asked: ", "Reply: "
+LONGEST_NOTE = 140  # characters
+SHARE = 0.2  # of a reply's tokens, that its notes may take after the first
+MOST_NOTES = 4  # from one message, beside its facts
+MOST_READ = 200  # messages in one go
+_WORTH = {"name": 5, "request": 4, "decision": 4}  # any other fact has 3
 
 
 def summarize(summary: str, messages: Sequence[Message], tokens: int) -> str:
     """The summary so far, extended by what matters in these messages, in no more than `tokens`."""
-    from memory.extraction.notes import extended  # late: compiling the rules would slow `import memory`
+    notes = [line for line in summary.splitlines() if line.strip()]
+    for message in _worth_reading(messages):
+        if message.role == "user":
+            notes, others = _with_facts(notes, message)
+        else:
+            others = [REPLY + text.strip("•. ") for text in split(message.text[:4000]) if not text.endswith("?")]
+        notes += _with_news(others, notes, estimate_tokens(message.text) * SHARE)
+    return "\n".join(_fit(notes, tokens))
 
-    return extended(summary, messages, tokens)
+
+def users_words(summary: str) -> Iterator[str]:
+    """What a summary quotes the user as stating, without the questions and the replies."""
+    return (line.removeprefix(SAID) for line in summary.splitlines() if not line.startswith((ASKED, REPLY)))
+
+
+def _worth_reading(messages: Sequence[Message]) -> list[Message]:
+    """Of a backlog, the summary has room only for its start, where people say who they are, and its latest part."""
+    start = islice((m for m in messages[:-MOST_READ] if m.role == "user"), MOST_READ // 10)
+    return [*start, *messages[-MOST_READ:]]
+
+
+def _with_facts(notes: list[str], message: Message) -> tuple[list[str], list[str]]:
+    """The notes with this message's facts in place of those that they outdate, and the rest of the message."""
+    reading = read(message.text)
+    told = statements(reading)
+    others = [
+        SAID + own_words(s) if s.act.label in ("tells", "keyword") else ASKED + _gist(s.text)
+        for s in reading.sentences
+        if s not in told and s.act.label not in SMALL_TALK and not s.quoted and s.about.label != "nobody"
+    ]
+    if not told:
+        return notes, others
+    plain = [(n, note) for n, note in enumerate(notes, 1) if not note.startswith((SAID, ASKED, REPLY))]
+    claims = claims_in(reading, [Fact(n, note, *_labels(note), "", message.at) for n, note in reversed(plain)])
+    outdated = {n for claim in claims if claim.subject == USER for n in claim.replaces}
+    kept = [note for n, note in enumerate(notes, 1) if n not in outdated]
+    return kept + [" ".join(claim.text.split()) for claim in claims if claim.text not in kept], others
+
+
+@cached(2000)
+def _labels(note: str) -> tuple[str, str]:
+    """A note's subject and topic."""
+    sentence = read_whole(note)
+    return (USER if sentence.about.label == "user" else "someone", sentence.topic.label) if sentence else ("", "")
+
+
+def _gist(text: str) -> str:
+    return " ".join(word for word in text.rstrip("?").split() if word.lower() not in STOP_WORDS)
+
+
+@cached(2000)
+def _words(note: str) -> frozenset[str]:
+    return frozenset(token.word for token in tokenize(note))
+
+
+def _details(note: str) -> set[str]:
+    """The names, numbers and days in a note."""
+    tokens = [token for token in tokenize(note)[2:] if token.is_word and token.word not in STOP_WORDS]
+    first = tokenize(note)[2:3]
+    return {
+        t.word
+        for t in tokens
+        if kind(t) in ("<number>", "<figure>", "<weekday>") or (t.text[0].isupper() and t not in first)
+    }
+
+
+def _with_news(candidates: list[str], notes: list[str], allowance: float) -> list[str]:
+    """The candidates that bring a detail which the notes lack, as many as the allowance pays for."""
+    chosen: list[str] = []
+    for text in candidates[:60]:
+        note = clipped(" ".join(text.split()), LONGEST_NOTE)
+        affordable = not chosen or note.startswith(SAID) or estimate_tokens("".join(chosen) + note) <= allowance
+        if affordable and FORGOTTEN not in note and _details(note).difference(*map(_words, notes + chosen)):
+            chosen.append(note)
+    return chosen[:MOST_NOTES]
+
+
+def _worth(note: str) -> int:
+    for worth, label in enumerate((ASKED, REPLY, SAID)):
+        if note.startswith(label):
+            return worth
+    whom, topic = _labels(note)
+    return _WORTH.get(topic, 3) if whom == USER else 3
+
+
+def _fit(notes: list[str], tokens: int) -> list[str]:
+    """As many notes as fit, in their order: the worthiest are chosen first, and the newest among equals."""
+    if estimate_tokens("\n".join(notes)) <= tokens:
+        return notes
+    kept = set()
+    for place in sorted(range(len(notes)), key=lambda place: (_worth(notes[place]), place), reverse=True):
+        if (cost := estimate_tokens(notes[place] + "\n")) <= tokens:
+            kept.add(place)
+            tokens -= cost
+    return [note for place, note in enumerate(notes) if place in kept]

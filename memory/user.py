@@ -188,7 +188,7 @@ class User:
         """A sentence as one claim, filed under what the extractor makes of it."""
         text, known = check_text(text, "fact").strip(), self.facts()[::-1]
         if self._backend.extractor is extract_facts:  # it has a way of its own to read a note
-            return tidy([as_claim(text, known)])[0]
+            return tidy([as_claim(text, known, self._backend.ready_embedder())])[0]
         try:
             # With no background: an extractor passes over what is known, and we need its reading all the same.
             (claim,) = self._backend.extractor(text, learning.LazyBackground(lambda: self._backend.read(text)))

@@ -21,7 +21,7 @@ _PREFIXES = {  # act and standing
 _ROLES = {"{": "value", "<": "person", "(": "thing"}
 _MARKED = re.compile(r"(\{[^{}]*\}|<[^<>]*>|\([^()]*\))")
 _FEELINGS = ("likes", "favourite", "dislikes")
-_HOLDINGS = ("single", "keyed")
+_HOLDINGS = ("single", "keyed", "swapped")
 _OPENINGS = ("and ", "but ", "so ", "oh ", "well ", "also ", "btw ", "ok ", "yeah ", "lol ", "anyway, ", "hey ", "no ")
 _ENDINGS = (" lol", " btw", " haha", " too", " by the way", " though", " you know", " :)")
 

@@ -1,214 +1,156 @@
-"""Orders to forget. They look at the store itself, as what must go need not be in the prompt."""
+"""Orders to forget. They look at the store itself, as what must go need not be in the prompt.
 
-import re
+A sure order that names one thing acts at once. Any other lists what would go, and waits for a yes.
+"""
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from memlens.assistant import finding
-from memlens.assistant.cues import ASPECTS, OWN_ONLY, fit, has_form
-from memlens.assistant.knowledge import is_saying
-from memlens.assistant.orders import NOTHING_DELETED, directly, read_order, sounds_like_one
-from memlens.assistant.questions import read_question
+from memlens.answers import Query, best, facts_told, messages_told, query_of
+from memlens.answers.pinning import bears_on
+from memlens.turn import Answer
 from memory import FORGOTTEN, Conversation, Fact, Forgetting, Message, exchanges_of
-from memory.extraction.changes import topic
-from memory.extraction.clauses import Clause, clauses, trim
-from memory.extraction.keys import keys
-from memory.extraction.people import USER, People, kin, split_list
-from memory.extraction.reader import Reader
+from memory.language import KIN, NOT_SAVED, MiniLM, Reading, Sentence, clipped, counted, off_the_record, read, respell
 
-_STREET = re.compile(
-    r"\b\d+[a-z]?,? ((?:[a-z][\w'.-]* ){1,3}?(?:street|st|road|rd|avenue|ave|lane|drive|close|way|row)\b"
-    r"|[a-z][\w'-]*(?: (?!in )[a-z][\w'-]*){1,3})",
-    re.I,
+NOTHING_DELETED = "I have deleted nothing."
+SURE = 0.8  # of the order, for it to act at once
+PLAIN = 0.5  # and the score of the one fact that it names
+MOST_LISTED = 10
+MOST_READ = 200  # facts that are set beside an order
+
+# Nothing goes at once on the word of a head alone: the order must also use one of these.
+_DELETING = frozenset(
+    ("forget", "delete", "deleted", "erase", "erased", "remove", "removed", "wipe", "unsave", "pretend")
 )
-_EXCEPT = re.compile(r"(.+?),? (?:except(?: for)?|but|apart from|other than) (.+)", re.I)
-_CHAT = re.compile(r"(?:this|our|the|my|all) (?:\w+ )?(?:chats?|conversations?|history|messages)", re.I)
-_KNOWN = r"(?:that )?(?:you (?:know|remember|have(?: \w+)?)|I (?:have |ever )*(?:said|told you|shared|mentioned))"
-_EVERYTHING = re.compile(
-    rf"(?:about )?(?:(?:absolutely )?everything|it all|all(?: of (?:it|this|that))?|me|what (?=you)|(?:all )?(?:of )?"
-    r"(?:my|your|the) (?:whole |entire |personal |saved )?(?:data|memory|memories|information|info|facts"
-    r"|details|profile)"
-    rf"|(?:all )?(?:memory|memories|facts|data))(?: ?{_KNOWN})?(?: (?:about|of|on) (?:me|myself))?(?: so far)?",
-    re.I,
-)
-_THAT = re.compile(
-    r"(?:about )?(?:|that|this|it|(?:that|the|my) (?:last|previous) (?:one|thing|message|fact|bit|part)"
-    r"(?: I \w+(?: you)?)?"
-    r"|that (?:one|fact|bit|part)|what I (?:just )?(?:said|told you|wrote)(?: just now)?|I (?:ever |just )?"
-    r"(?:said|told you|mentioned) (?:that|this|it))",
-    re.I,
-)
-_WRAPPING = re.compile(
-    r"(?:(?:everything|all|anything|what|whatever|the (?:facts?|thing|part|bit|note|info\w*|details?"
-    rf"|stuff))(?: {_KNOWN})? )?"
-    r"(?:about|that|regarding|on) |I (?:ever )?(?:said|mentioned|told you)(?: about| that)? ",
-    re.I,
-)
+_EXCEPT = frozenset(("except", "but", "apart", "besides"))
 
 
 @dataclass(frozen=True)
-class Forgotten:
-    reply: str
-    what: Forgetting | None = None
+class Order:
+    """What would go."""
+
+    facts: Sequence[Fact] = ()
+    messages: Sequence[Message] = ()  # that said it, where it never became a fact
+    names: tuple[str, ...] = ()
+    everything: bool = False
+    waits: bool = True
+
+    @property
+    def empty(self) -> bool:
+        return not (self.facts or self.messages or self.everything)
 
 
-def obey(message: str, chat: Conversation) -> Forgotten | None:
-    """Work out what a message asks to have forgotten. None if it is no such order."""
-    found = clauses(directly(message))
-    orders = [order for clause in found if not clause.asked and (order := read_order(clause))]
+def speaks_of_deleting(reading: Reading) -> bool:
+    return any(_uses_the_word(sentence) for sentence in reading.doing("task", "asks", "no", "forgets"))
+
+
+def obey(reading: Reading, chat: Conversation) -> Answer | None:
+    """The answer to an order, or to the yes or no that follows one. None if the message is neither."""
+    if order := _order_in(reading, chat):
+        if order.empty:
+            return Answer(
+                reply=f"I can't find that in my memory. {NOTHING_DELETED} The Memory page lists all that I hold."
+            )
+        return Answer(reply=_question(order)) if order.waits else _done(order)
+    if not (reading.small_talk and reading.doing("yes", "no")) or len(last := chat.window(1)) != 2:
+        return None
+    order = _order_in(read(last[0].text, reading.embedder), chat, skip=1)
+    if order is None or not order.waits or order.empty:
+        return None
+    agrees = (
+        not reading.doing("no") and not reading.text.rstrip().endswith("?") and reading.doing("yes")[0].act.sure > SURE
+    )
+    # A yes is to the list that was shown. If memory has changed since, that is no longer what would go.
+    return _done(order) if agrees and last[1].text == _question(order) else Answer(reply=f"Okay. {NOTHING_DELETED}")
+
+
+def _order_in(reading: Reading, chat: Conversation, skip: int = 0) -> Order | None:
+    """`skip` is the number of exchanges that have been saved since the message was typed."""
+    orders = reading.doing("forgets")
+    tells = any(sentence.standing.label != "passing" for sentence in reading.doing("tells"))
     if not orders:
-        return Forgotten(NOTHING_DELETED) if any(map(sounds_like_one, found)) else None
-    what, plain = trim(Clause(orders[0]["what"])).text, bool(orders[0]["plain"])
+        afterthought = off_the_record(reading) and len(reading.doing("withholds", "chat", "no")) == len(
+            reading.sentences
+        )
+        points = afterthought and reading.doing("withholds")[0].tokens[-1].word in ("that", "it", "this", "please")
+        return replace(_last(chat, skip), waits=False) if points else None
+    if tells and all(sentence.topic.label == "same" for sentence in orders):
+        return None  # "Forget that, I live in York" is a correction
     facts = chat.user.facts(history=True)
-    if any(_EVERYTHING.fullmatch(trim(Clause(order["what"])).text) for order in orders):
-        everything = Forgetting(phrases=_streets(facts), everything=True)
-        return Forgotten("Done. I have forgotten every fact about you.", everything)
-    if _CHAT.fullmatch(what):
-        return Forgotten("I have deleted nothing. A whole conversation can be cleared on the Memory page.")
-    if (but := _EXCEPT.fullmatch(what)) and _EVERYTHING.fullmatch(but[1]):
-        return _forget_all_but(but[2], facts)
-    tells_more = len(found) > len(orders) and Reader().read(message)
-    if _THAT.fullmatch(what):
-        # "Forget that, I live in York" is a correction, which the extractor handles.
-        # "He is late again, forget it" only drops the subject.
-        shrugs = what.lower().endswith("it") and len(found) > len(orders)
-        return None if tells_more or shrugs or not (plain or what) else _forget_last(what, facts, chat)
-    targets = [target for order in orders for target in _targets(order["what"], facts)]
-    named = [_named(target, facts) for target in targets]
-    if doomed := [fact for some in named for fact in some]:
-        again = " I can't find the rest of what you named, so nothing else was deleted." * (not all(named))
-        again += " Please tell me the rest in a message of its own." * bool(tells_more)
-        return Forgotten(f"Done. I have forgotten {_described(doomed)}.{again}", _forgetting(doomed, facts))
-    if remarks := [remark for target in targets for remark in _remarks(target, plain, facts, chat)]:
-        return Forgotten("Done. I have forgotten that.", Forgetting(phrases=tuple(remarks)))
-    personal = plain or (re.match(r"(?:my|what|where) ", what, re.I) and len(what.split()) < 5)
-    unfound = "I can't find that in my memory, so I have deleted nothing. The Memory page lists all that I hold."
-    return Forgotten(unfound) if personal else None
+    found = [_named(sentence, facts, chat, reading.embedder, skip) for sentence in orders]
+    return Order(
+        list(dict.fromkeys(fact for order in found for fact in order.facts)),
+        list(dict.fromkeys(message for order in found for message in order.messages)),
+        tuple(name for order in found for name in order.names),
+        any(order.everything for order in found),
+        any(order.waits for order in found) or not all(s.act.sure > SURE and _uses_the_word(s) for s in orders),
+    )
 
 
-def _targets(what: str, facts: Sequence[Fact]) -> list[str]:
-    """Part "my email and phone number" in two, but not "fish and chips"."""
-    parts = split_list(what)
-    if what.lower().startswith("my ") and all(_named(part, facts) for part in parts):
-        return parts
-    return re.split(r",? and (?=my |where |what |that )|, (?=my )", what)
+def _uses_the_word(sentence: Sentence) -> bool:
+    return any(respell(token.word, _DELETING) for token in sentence.tokens)
 
 
-def _forget_all_but(what: str, facts: Sequence[Fact]) -> Forgotten:
-    kept = [_named(target, facts) for target in _targets(what, facts)]
-    if not all(kept):
-        return Forgotten("I have deleted nothing, as I can't find what you want me to keep.")
-    # Each current fact takes its history with it.
-    doomed = [fact for fact in facts if fact.current and not any(fact in some for some in kept)]
-    return Forgotten("Done. I have forgotten every other fact.", _forgetting(doomed, facts) if doomed else None)
+def _named(sentence: Sentence, facts: Sequence[Fact], chat: Conversation, embedder: MiniLM | None, skip: int) -> Order:
+    query, current = query_of(sentence), [fact for fact in facts if fact.current]
+    if query.topic.label == "same":
+        return _last(chat, skip)
+    exception = next((token for token in sentence.tokens[1:] if token.word in _EXCEPT), None)
+    if exception and query.wide:
+        spared = read(f"what is {sentence.text[exception.end - sentence.start :].strip()}?", embedder).sentences[0]
+        kept = _matching(query_of(spared), current, embedder)[0]
+        return Order([fact for fact in current if fact not in kept]) if kept else Order()
+    if query.topic.label == "conversation" or (query.wide and not query.thing and query.named is None):
+        return Order(current, everything=True)
+    for pool in (current, [fact for fact in facts if not fact.current]):
+        named, score = _matching(query, pool, embedder)
+        if named:
+            whole_person = query.wide and bool(query.named)
+            names = {word for fact in named for word in fact.subject.split() if word in fact.text.casefold()}
+            names = {word for word in names if word not in KIN and word != "user"} if whole_person else set()
+            return Order(named, names=tuple(sorted(names)), waits=whole_person or len(named) > 1 or score < PLAIN)
+    hits = [hit.item for hit in chat.user.rank(sentence.text, k=20).hits if isinstance(hit.item, Message)]
+    said = (
+        told
+        for m in sorted(hits, key=lambda m: m.id)
+        if m.role == "user"
+        for told in messages_told(m.text, m, embedder)
+    )
+    messages = list(dict.fromkeys(m.told.source for m in best(query, said) if isinstance(m.told.source, Message)))
+    return Order(messages=messages, waits=len(messages) > 1 or not query.thing)
 
 
-def _named(target: str, facts: Sequence[Fact]) -> list[Fact]:
-    """The facts that a target such as "my address", "where I work" or "that I like jazz" names."""
-    wrapping = _WRAPPING.match(target)
-    target = target[wrapping.end() :] if wrapping else target
-    target = re.sub(r"^the (.+) (?:thing|bit|part|stuff)$", r"my \1", target)
-    current = [fact for fact in facts if fact.current]
-    question = read_question(target)
-    asked = finding.search(replace(question, form="about"), People(reversed(current)))
-    if not asked.wanted and not asked.role and not asked.name:
-        return []
-    reader = Reader(current[::-1])
-    reader.read(target)
-    stated = {(claim.subject, claim.attribute, keys(claim.value)) for claim in reader.repeated}
-    if same := [fact for fact in current if (fact.subject, fact.attribute, keys(fact.value)) in stated]:
-        return same
-    for pool in ([fact for fact in facts if not fact.current], current)[:: 1 if question.past else -1]:
-        found = finding.find(asked, pool)
-        if question.form != "about":
-            found = [fact for fact in found if has_form(question, fact)]
-        # A bare value takes every fact that holds it; otherwise only the closest go, as this cannot be undone.
-        fits = [fit(asked.wanted, question, fact) for fact in found]
-        if found:
-            return [fact for fact, fit in zip(found, fits, strict=True) if fit == max(fits) or not asked.wanted]
-    # The town is all the address that some users give.
-    return _named(target[:-7] + "home", facts) if re.search(r"(?:my|'s) address$", target, re.I) else []
+def _matching(query: Query, facts: Sequence[Fact], embedder: MiniLM | None) -> tuple[list[Fact], float]:
+    likely = sorted(facts[::-1], key=lambda fact: not bears_on(query, fact))[:MOST_READ]
+    found = best(query, facts_told(likely, embedder))
+    return [m.told.source for m in found if isinstance(m.told.source, Fact)], min((m.score for m in found), default=0)
 
 
-def _forget_last(what: str, facts: Sequence[Fact], chat: Conversation) -> Forgotten:
-    """What "that" means: what the last exchange saved or gave as its answer, or else the last message itself."""
-    for exchange in reversed(exchanges_of(chat.window(3))):
-        message, answer = exchange[0], exchange[-1]  # an imported history may hold a message with no reply
-        if message.role != "user":
+def _last(chat: Conversation, skip: int) -> Order:
+    """What "that" means: the facts that the last exchange saved or quoted, or else its message."""
+    facts = chat.user.facts()
+    for message, *replies in exchanges_of(chat.window(3 + skip))[::-1][skip:]:
+        if message.role != "user" or FORGOTTEN in message.text or message.text == NOT_SAVED:
             break
-        doomed = [fact for fact in facts if fact.source_id == message.id]
-        doomed = doomed or [f for f in facts if f.current and f.value and keys(f.text) <= keys(answer.text)]
-        if what.lower().removeprefix("about ") in ("it", "") and not any(
-            fact.source_id == message.id for fact in doomed
-        ):
-            return Forgotten("Okay. I have deleted nothing: to delete a fact, name it.")  # "forget it" is "never mind"
-        if doomed:
-            return Forgotten(f"Done. I have forgotten {_described(doomed)}.", _forgetting(doomed, facts))
-        if FORGOTTEN in message.text or answer.text.startswith("Done."):
-            break
-        if len(keys(trim(Clause(message.text)).text)) > 1:  # anything shorter is small talk, which "that" looks past
-            return Forgotten("Done. I have forgotten your last message.", Forgetting(phrases=(message.text,)))
-    return Forgotten("I can't tell what to forget. Name it, as in “Forget my address”.")
+        saved = [fact for fact in facts if fact.source_id == message.id]
+        shown = [fact for fact in facts if any(fact.text in reply.text for reply in replies)]
+        if saved or shown:
+            return Order(saved or shown, waits=not saved and len(shown) > 1)
+        if not read(message.text).small_talk:
+            return Order(messages=[message], waits=False)
+    return Order()
 
 
-def _remarks(target: str, plain: bool, facts: Sequence[Fact], chat: Conversation) -> list[str]:
-    """Phrases that blank what the user said of a target, in any conversation, though it never became a fact."""
-    found = [hit.item for hit in chat.user.rank(target, k=20, meaning=False).hits if isinstance(hit.item, Message)]
-    said = [m.text for m in sorted({*found, *chat.window(50)}, key=lambda m: m.id) if m.role == "user"]
-    if not (plain or _WRAPPING.match(target) or target.lower().startswith("my ")):
-        # "Remove the battery" may be no order to forget, so it takes only the likes of a code.
-        said = [text for text in said if re.search(r"\d", text)]
-    reader, sources = Reader(), dict[Fact, str]()
-    for text in said:
-        heard = len(reader.remarks)
-        reader.read(text)
-        sources |= {remark: text for remark in reader.remarks[heard:] if keys(remark.value)}
-    wanted = read_question(_WRAPPING.sub("", target, count=1)).wanted - ASPECTS - OWN_ONLY
-
-    def mentions(text: str) -> bool:
-        return bool(wanted) and wanted < keys(text)
-
-    def phrase(remark: Fact) -> str:
-        """A value goes wherever it was repeated, unless it is a common word or stands in a fact as well."""
-        telling = re.search(r"[\dA-Z]", remark.value) and not any(remark.value in fact.text for fact in facts)
-        return remark.value if telling else sources[remark]
-
-    named = _named(target, list(sources)) or [remark for remark in sources if mentions(remark.text)]
-    named += [old for old in reader.outdated if any(old.attribute == remark.attribute for remark in named)]
-    return [phrase(one) for one in named if one in sources] or [one for one in said if mentions(one) and is_saying(one)]
+def _question(order: Order) -> str:
+    items = [f"• “{clipped(each.text, 400)}”" for each in (*order.facts, *order.messages)]
+    more = [f"• and {len(items) - MOST_LISTED:,} more"] * (len(items) > MOST_LISTED)
+    rest = ["• every message and summary, in all three apps"] * order.everything
+    return "\n".join(["This would go for good:", *items[:MOST_LISTED], *more, *rest, "Say “yes” to forget it."])
 
 
-def _forgetting(doomed: Sequence[Fact], facts: Sequence[Fact]) -> Forgetting:
-    # Of "Miso and Tofu", each name may have been repeated by itself.
-    lists = (split_list(fact.value) for fact in doomed if fact.attribute == "name")
-    names = [name for some in lists if len(some) > 1 for name in some]
-    ids = {fact.id for fact in doomed}
-    for fact in sorted(facts, key=lambda fact: -fact.id):
-        if fact.replaced_by in ids:
-            ids.add(fact.id)
-    # A phrase takes every fact that holds it, so a street stays while another fact is about it.
-    kept = " ".join(fact.text.lower() for fact in facts if fact.id not in ids)
-    streets = [street for street in _streets([f for f in facts if f.id in ids]) if street.lower() not in kept]
-    return Forgetting(tuple(fact.id for fact in doomed), (*names, *streets))
-
-
-def _streets(facts: Sequence[Fact]) -> tuple[str, ...]:
-    """The street of each address, with and without its number, as either may have been repeated by itself."""
-    addresses = (fact.value for fact in facts if fact.attribute.endswith("address"))
-    found = (street for address in addresses for street in _STREET.finditer(address))
-    return tuple(phrase for street in found for phrase in (street[0], street[1]))
-
-
-_PLAINLY = {"home": "where you live", "work": "where you work", "origin": "where you are from"}
-
-
-def _described(doomed: Sequence[Fact]) -> str:
-    """What went, in words that do not give it away."""
-    fact = doomed[0]
-    if len(doomed) > 1:
-        return f"those {len(doomed)} facts"
-    if fact.subject == USER and fact.attribute in _PLAINLY:
-        return _PLAINLY[fact.attribute]
-    spoken = fact.attribute == "name" or (fact.attribute and f" {topic(fact.attribute)} is " in fact.text.lower())
-    whose = "your" if fact.subject == USER else f"your {kin(fact.subject)}'s"
-    return f"{whose} {topic(fact.attribute)}" if spoken and (fact.subject == USER or kin(fact.subject)) else "that"
+def _done(order: Order) -> Answer:
+    if order.everything:
+        return Answer(reply="Done. I have forgotten everything.", forget=Forgetting(everything=True))
+    counts = (counted(len(some), noun) for some, noun in ((order.facts, "fact"), (order.messages, "message")) if some)
+    what = Forgetting(tuple(f.id for f in order.facts), order.names, message_ids=tuple(m.id for m in order.messages))
+    return Answer(reply=f"Done. I have forgotten {' and '.join(counts)}.", forget=what)

@@ -16,7 +16,7 @@ class AssistantPage(ChatPage[Answer]):
     unsaved = "Facts were saved too, and are on the Memory page."
 
     def app(self) -> Callable[[], App[Answer]]:
-        return lambda: make_assistant(self.visit.host.store)
+        return make_assistant
 
     def draw_working(self, turn: Turn[Answer]) -> None:
         replaced = {fact.text for fact in turn.saved.replaced}

@@ -1,163 +1,153 @@
-"""How a new claim stands to the known facts: it repeats one, replaces some, or stands beside them."""
+"""A new statement beside the known facts: a repeat, a change, or neither. Doubt keeps both."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from memory.extraction.forms import LISTED, SINGLE
-from memory.extraction.keys import DAY, EVENT_KEYS, FIGURE, has_time, keys, kinds, shape, timeless
-from memory.extraction.people import USER, fits, kin
-from memory.extraction.vocabulary import GROUPS, PETS
-from memory.records import Claim, Fact
+from memory.extraction.labels import PAST, has_name, likely_topic
+from memory.language import STOP_WORDS, USER, MiniLM, Sentence, fits, kind, read_whole, stem, tokenize, topics
+from memory.records import Claim, Fact, Message
 
-_OPPOSITES = ({"likes", "dislikes"}, {"prefers", "avoids"}, {"likes", "avoids"}, {"prefers", "dislikes"})
-_GOING = keys("go see visit flight trip head due plan book")
-
-
-@dataclass(frozen=True)
-class Manner:
-    """What the wording says of a claim's place among the others."""
-
-    adds: bool = False  # "also", "too", "another"
-    changes: bool = False  # "now", "actually", "moved to"
-    definite: bool = False  # "my locker is", "the meeting is": there is one such thing
-    rejects: str = ""  # the value that is taken back: "not Ana", "instead of tea"
+SURE = 0.7  # of a head, before anything is replaced on its word
+COMPARED = 8  # known facts that are read again beside a new statement
+ALIKE = 0.3  # the cosine of two things of which one can take the other's place
 
 
-def topic(attribute: str) -> str:
-    return attribute.removeprefix("former ").removeprefix("not ")
-
-
-def holds(attribute: str) -> bool:
-    """False for what is denied ("not eat") and for what is over ("former home")."""
-    return attribute == topic(attribute)
-
-
-def is_single(attribute: str) -> bool:
-    return attribute in SINGLE or attribute.startswith("favourite") or attribute.endswith(" name")
-
-
-def settle(claim: Claim, manner: Manner, facts: Sequence[Fact]) -> Claim | None:
-    """The claim with the facts that it replaces, or None if it is known already."""
-    new = keys(claim.value)
-    if any(_repeats(claim, new, fact) for fact in facts if fact.subject == claim.subject):
-        return None
-    # Most facts have nothing to do with a plain claim, and comparing words is what takes the time.
-    plain = holds(claim.attribute) and not (
-        manner.changes or manner.definite or manner.rejects or has_time(claim.value)
+def is_single(sentence: Sentence, whom: str) -> bool:
+    """Whether it surely gives the one value that its topic can have for this person."""
+    return (
+        topics().get(sentence.topic.label) == "single"
+        and min(sentence.topic.sure, sentence.about.sure, sentence.standing.chance("holds", "changed")) > SURE
+        and sentence.act.chance("tells") > SURE
+        and bool(sentence.value)
+        and (whom == USER or has_name(whom) or sentence.standing.label == "changed")
     )
-    near = [fact for fact in facts if not plain or _is_akin(claim.attribute, topic(fact.attribute))]
-    gone = [fact for fact in near if _ends(claim, fact) or (_same(claim, fact) and _replaces(claim, manner, fact))]
-    if not gone and manner.changes and not manner.adds and claim.attribute not in LISTED - {"has", "play"}:
-        gone = _rivals(claim, facts)
-    if gone and claim.attribute.startswith("not ") and topic(claim.attribute) in SINGLE:
-        claim = replace(claim, attribute=f"former {topic(claim.attribute)}")
-    single = is_single(claim.attribute) and not manner.adds
-    return replace(claim, single=single, replaces=tuple(fact.id for fact in gone))
 
 
-def _is_akin(attribute: str, other: str) -> bool:
-    return attribute == other or {attribute, other} in (*_OPPOSITES, {"eat", "diet"})
-
-
-def _same(claim: Claim, fact: Fact) -> bool:
-    return claim.subject == fact.subject
-
-
-def _repeats(claim: Claim, new: frozenset[str], fact: Fact) -> bool:
-    if claim.attribute != fact.attribute:
-        return claim.text.lower() == fact.text.lower()
-    old = keys(fact.value)
-    if not new or not old or claim.attribute == "name":
-        return claim.value.lower() == fact.value.lower() and bool(claim.value or keys(claim.text) == keys(fact.text))
-    return new == old or (new < old and claim.attribute in ("has", "plan", "age", "home", "car"))
-
-
-def _about(fact: Fact) -> frozenset[str]:
-    found = keys(f"{fact.text} {topic(fact.attribute)}")
-    return found | kinds(found)
-
-
-def _ends(claim: Claim, fact: Fact) -> bool:
-    """Whether a denial or an ending ("I sold my car", "my cat died") takes this fact away."""
-    if holds(claim.attribute) or not holds(fact.attribute):
-        return False
-    what = topic(claim.attribute)
-    if what == "life":
-        owned = fact.attribute == "has" and kin(claim.subject) in keys(fact.value)
-        return kin(claim.subject) in PETS and (owned or _same(claim, fact))
-    named = keys(claim.value) or keys(what)
-    if what == "has" and claim.subject == USER:
-        if not claim.value:  # "we broke up"
-            return kin(fact.subject) in GROUPS["partner"] | {"partner"} or fact.attribute == "status"
-        if fits(" ".join(named), fact.subject) or (fact.attribute == "name" and named == keys(fact.value)):
-            return fact.subject != USER
-    if not _same(claim, fact):
-        return False
-    if what == "work" and fact.attribute in ("work", "job"):
-        return fact.attribute == "work" or named <= keys("job") or named <= _about(fact)
-    loose = what in ("has", "plan") and (claim.attribute.startswith("former") or fact.attribute in ("car", "plan"))
-    if what == "plan":
-        named = timeless(claim.value) - _GOING
-    elif claim.value.lower() == "there":
-        named = frozenset()
-    return (loose or fact.attribute == what) and bool(named or not loose) and named <= _about(fact)
-
-
-def _replaces(claim: Claim, manner: Manner, fact: Fact) -> bool:
-    if manner.rejects and keys(manner.rejects) and keys(manner.rejects) <= keys(fact.value):
+def is_repeat(new: Sentence, whom: str, facts: Sequence[Fact], embedder: MiniLM | None) -> bool:
+    if any(fact.subject == whom and fact.text.casefold() == new.text.casefold() for fact in facts):
         return True
-    if not holds(claim.attribute):
+    return any(fact.subject == whom and _says_the_same(new, old) for fact, old in _related(new, facts, embedder))
+
+
+def outdated(new: Sentence, whom: str, facts: Sequence[Fact], embedder: MiniLM | None) -> list[Fact]:
+    """The facts that no longer hold once this is said."""
+    if new.standing.label == "once" or new.about.sure < SURE:
+        return []
+    changed = new.standing.chance("changed") > SURE
+    theirs = [f for f in facts if f.subject == whom or (changed and whom != USER and fits(whom.split(), f.subject))]
+    if len({fact.subject for fact in theirs}) > 1:
+        return []
+    pairs = [(fact, old) for fact, old in _related(new, theirs, embedder) if old.standing.label != "once"]
+    pairs = [(fact, old) for fact, old in pairs if not _says_the_same(new, old)]
+    if turned := [fact for fact, old in pairs if _turns_round(new, old)]:
+        return turned
+    alike = [(fact, old) for fact, old in pairs if _same_topic(new, old) and _same_feeling(new, old)]
+    if new.standing.label == "ended":
+        return _ended(new, alike) if new.standing.sure > SURE else []
+    if is_single(new, whom):
+        return [fact for fact, _ in alike]
+    holding = topics().get(new.topic.label)
+    if holding == "keyed" or new.feeling.label == "favourite":
+        return _same_thing(new, alike, changed)
+    return _swapped(new, alike) if changed and holding == "swapped" else []
+
+
+def corrected(new: Sentence, facts: Sequence[Fact], before: Sequence[Message]) -> list[Claim]:
+    """ "No, the 14th" puts right the one figure, weekday or month of its kind in the fact that was just saved."""
+    just_saved = [fact for fact in facts if any(fact.source_id == message.id for message in before)]
+    values = [token for token in tokenize(new.value) if token.word not in STOP_WORDS]
+    if len(just_saved) != 1 or not values or new.standing.chance("changed") < SURE:
+        return []
+    old = just_saved[0]
+    text, value = old.text, old.value
+    for token in values:
+        places = [each for each in tokenize(value) if kind(each) == kind(token) or len(tokenize(value)) == 1]
+        if len(places) != 1 or kind(places[0]).startswith("<") != kind(token).startswith("<"):
+            return []
+        mended = value[: places[0].start] + token.text + value[places[0].end :]
+        text, value = text.replace(value, mended, 1), mended
+    return [Claim(text, old.subject, old.attribute, value, replaces=(old.id,))] if text != old.text else []
+
+
+def _related(new: Sentence, facts: Sequence[Fact], embedder: MiniLM | None) -> Iterator[tuple[Fact, Sentence]]:
+    """The facts on its topic or with its words, those with its words first, each read as the new one was."""
+    telling = _words(f"{new.value} {new.thing}")
+    worded = [fact for fact in facts if any(word[:4] in fact.text.casefold() for word in telling)]
+    topical = (fact for fact in facts if new.topic.chance(likely_topic(fact)) > 0.2)
+    for fact in dict.fromkeys((*worded[:COMPARED], *islice(topical, COMPARED))):
+        if old := read_whole(fact.text, embedder):
+            yield fact, old
+
+
+def _words(text: str) -> set[str]:
+    """Not `terms`, which takes C++ for C# and -18 for 18."""
+    return {stem(token.word) for token in tokenize(text) if token.is_word and token.word not in STOP_WORDS}
+
+
+def _frame(sentence: Sentence) -> set[str]:
+    """What is left to say which thing is meant, once the value is taken out."""
+    return _words(sentence.text) - _words(sentence.value)
+
+
+def _same_topic(new: Sentence, old: Sentence) -> bool:
+    return new.topic.label == old.topic.label and min(new.topic.sure, old.topic.sure) > 0.5
+
+
+def _same_feeling(new: Sentence, old: Sentence) -> bool:
+    return new.feeling.label == old.feeling.label
+
+
+def _says_the_same(new: Sentence, old: Sentence) -> bool:
+    if not _same_feeling(new, old) or (new.standing.label in PAST) != (old.standing.label in PAST):
         return False
-    if not holds(fact.attribute):  # true again: "I eat meat now"
-        again = keys(fact.value) == keys(claim.value) or (
-            claim.attribute == "has" and keys(fact.value) <= keys(claim.value)
-        )
-        return topic(fact.attribute) == claim.attribute and again
-    if {claim.attribute, fact.attribute} in _OPPOSITES:
-        return keys(claim.value) == keys(fact.value)
-    if manner.adds:
-        return False
-    if claim.attribute == fact.attribute and is_single(claim.attribute):
+    if [token.word for token in new.tokens if token.is_word] == [token.word for token in old.tokens if token.is_word]:
         return True
-    if (claim.attribute, fact.attribute) == ("name", "nickname"):
-        return manner.changes
-    if (claim.attribute, fact.attribute) == ("eat", "diet"):
-        return "meat" in keys(claim.value) and fact.value.lower().startswith(("veg", "pesc"))
-    if (claim.attribute, fact.attribute) == ("home", "address"):
-        return manner.changes and not keys(claim.value) <= keys(fact.value)
-    if claim.attribute in LISTED - {"has", "play"}:
+    same_value = bool(_words(new.value)) and _words(new.value) == _words(old.value) and _denies(new) == _denies(old)
+    single = _same_topic(new, old) and topics().get(new.topic.label) == "single"
+    return same_value and (single or _words(new.text) == _words(old.text))
+
+
+def _denies(sentence: Sentence) -> bool:
+    return any(token.word in ("not", "no", "never", "dont", "doesnt", "cant", "isnt") for token in sentence.tokens)
+
+
+def _turns_round(new: Sentence, old: Sentence) -> bool:
+    """ "I hate curry now" after "I love curry", or "I quit Acme" after "I work at Acme"."""
+    value = _words(new.value)
+    if not value or value != _words(old.value):
         return False
-    if has_time(claim.value) and has_time(fact.value):
-        return _reschedules(claim, manner, fact)
-    if keys(claim.attribute) != keys(fact.attribute) or not claim.attribute:
-        return False
-    if manner.definite or claim.attribute == "car":
-        return shape(claim.value) == shape(fact.value)
-    refigured = FIGURE.search(claim.value) and FIGURE.search(fact.value)
-    return bool(refigured) and timeless(claim.value) == timeless(fact.value)
+    feelings = {new.feeling.label, old.feeling.label}
+    opposed = "dislikes" in feelings and bool(feelings & {"likes", "favourite"})
+    return opposed or (_same_topic(new, old) and (new.standing.label in PAST) != (old.standing.label in PAST))
 
 
-def _reschedules(claim: Claim, manner: Manner, fact: Fact) -> bool:
-    new, old = (timeless(f"{item.attribute} {item.value}") for item in (claim, fact))
-    if new - _GOING:  # "my flight to Rome" and "I am going to Rome" are one event
-        new, old = new - _GOING, old - _GOING
-    if manner.definite or manner.changes:
-        same = bool(new and old) and (new <= old or (old <= new and manner.changes) or bool(new & old - EVENT_KEYS))
-        return (same and ("birthday" in new) == ("birthday" in old)) or (
-            new == old and timeless(claim.text) == timeless(fact.text)
-        )
-    # "I have a meeting on Monday" and "on Friday" can both hold, but one wakes up at one time.
-    return new == old and claim.attribute == fact.attribute and not DAY.search(claim.value)
+def _ended(new: Sentence, alike: Sequence[tuple[Fact, Sentence]]) -> list[Fact]:
+    """The fact that it names. "I sold my car" names none, and ends the only one that there is."""
+    telling = _words(f"{new.value} {new.thing}")
+    named = [fact for fact, old in alike if telling and (telling <= _words(old.text) or _words(old.value) == telling)]
+    unnamed = not any(token.text.istitle() for token in new.tokens[1:] if token.word != "i")
+    if not named and unnamed and topics().get(new.topic.label) in ("single", "swapped"):
+        named = [fact for fact, _ in alike]
+    return named if len(named) == 1 else []
 
 
-def _rivals(claim: Claim, facts: Sequence[Fact]) -> list[Fact]:
-    """After "now" or "instead", the one fact of the same sort gives way: "I use Linux now"."""
-    kind = kinds(keys(claim.value))
+def _same_thing(new: Sentence, alike: Sequence[tuple[Fact, Sentence]], changed: bool) -> list[Fact]:
+    """One value for each thing. A change may name the thing more briefly, if only one can be meant."""
+    if not new.value:
+        return []
+    if same := [fact for fact, old in alike if _frame(new) and _frame(new) == _frame(old)]:
+        return same
+    thing = _words(new.thing)
+    near = [fact for fact, old in alike if thing <= _words(old.text) and (thing or not old.thing)]
+    return near if changed and len(near) == 1 and (thing or new.feeling.label == "favourite") else []
+
+
+def _swapped(new: Sentence, alike: Sequence[tuple[Fact, Sentence]]) -> list[Fact]:
+    """ "We switched to MySQL" takes the place of the likest thing of its topic."""
     rivals = [
-        fact
-        for fact in facts
-        if _same(claim, fact)
-        and fact.attribute == claim.attribute
-        and (kind & kinds(keys(fact.value)) or not (kind or claim.attribute in ("has", "plan", "trait", "")))
+        (fact, old) for fact, old in alike if not (new.thing and old.thing) or _words(new.thing) == _words(old.thing)
     ]
-    return rivals if len(rivals) == 1 and holds(claim.attribute) else []
+    if new.vector is None:
+        return [fact for fact, _ in rivals] if len(rivals) == 1 else []
+    cosines = {fact: float(new.vector @ old.vector) for fact, old in rivals if old.vector is not None}
+    return [fact for fact, cosine in cosines.items() if cosine == max(cosines.values()) and cosine > ALIKE]

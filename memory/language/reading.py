@@ -137,8 +137,7 @@ class Reading:
 
 def read(text: str, embedder: Embedder | None = None) -> Reading:
     """Read a message. The heads know MiniLM's vectors only: with another embedder, or none ready, words decide."""
-    model = embedder if isinstance(embedder, MiniLM) and embedder.ready else None
-    return (_read_again if len(text) <= SHORT else _read)(text, model)
+    return (_read_again if len(text) <= SHORT else _read)(text, _usable(embedder))
 
 
 @cached(1000)
@@ -165,6 +164,21 @@ def _read(text: str, model: MiniLM | None) -> Reading:
         return Reading(text, tuple(sentences), None, model)
     note = as_sentence(text, words, model)
     return Reading(text, (*sentences[:-1], note), note, model)  # the last one was only "remember that"
+
+
+def read_whole(text: str, embedder: Embedder | None = None) -> Sentence | None:
+    """A fact's text, read as the one clause that it is. None if it has no words."""
+    return _read_whole(text[:SHORT], _usable(embedder))
+
+
+@cached(2000)
+def _read_whole(text: str, model: MiniLM | None) -> Sentence | None:
+    tokens = _trimmed(tokenize(text))
+    return as_sentence(text, tokens, model) if tokens else None
+
+
+def _usable(embedder: Embedder | None) -> MiniLM | None:
+    return embedder if isinstance(embedder, MiniLM) and embedder.ready else None
 
 
 def as_sentence(text: str, tokens: Sequence[Token], model: MiniLM | None = None, quoted: bool = False) -> Sentence:

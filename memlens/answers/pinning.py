@@ -1,0 +1,45 @@
+"""Which facts a message needs in its prompt, whatever recall makes of them."""
+
+from memlens.answers.finding import Query, query_of
+from memory import Fact, Pin, likely_topic, statements
+from memory.language import KIN, USER, Reading, fits, terms, topics
+
+LIKELY = 0.1  # the odds of a topic at which its facts are worth a place
+
+
+def pin_for(reading: Reading, *acts: str) -> Pin:
+    """The facts that its questions ask for, that its statements may replace, and the name for a greeting."""
+    queries = [query_of(sentence) for sentence in reading.doing(*acts)]
+    told = statements(reading) if "tells" in acts else []
+    queries = [query for query in queries if query.sentence.act.label != "tells"]
+    greets = "hello" in acts and bool(reading.doing("hello"))
+
+    def pin(fact: Fact) -> bool:
+        if not fact.current:
+            return any(query.past and bears_on(query, fact) for query in queries)
+        if greets and fact.subject == USER and fact.attribute in ("name", "nickname"):
+            return True
+        if any(s.topic.label == "same" or s.topic.chance(likely_topic(fact)) > 0.5 for s in told):
+            return True
+        return any(query.sentence.act.label != "hello" and bears_on(query, fact) for query in queries)
+
+    return pin
+
+
+def bears_on(query: Query, fact: Fact) -> bool:
+    """A quick guess from a fact's labels and words, so that only a few need to be read."""
+    text = fact.text.casefold()
+    if query.sentence.act.label == "asks" and query.sentence.act.chance("recalls") < 0.05:
+        return False
+    if any(term[:4] in text for term in query.thing) and query.thing & set(terms(text)):
+        return True
+    if query.named:
+        return fits(query.named, fact.subject) or any(word in text for word in query.named)
+    if query.wide:
+        return not query.thing
+    topic = likely_topic(fact)
+    if query.topic.label == "same":
+        return query.past or topics().get(topic) == "single"
+    if query.topic.label in KIN and fits([KIN[query.topic.label]], fact.subject):
+        return True
+    return query.topic.chance(topic) > LIKELY

@@ -90,7 +90,7 @@ class Visit:
         if name == "shop":
             return self.shop()
         return (
-            self.host.research("sample", keep_sources=False) if name == "research" else make_assistant(self.host.store)
+            self.host.research("sample", keep_sources=False) if name == "research" else make_assistant()
         )
 
     # Conversations

@@ -50,7 +50,7 @@ class Recipe:
 
 
 def _is_tool_traffic(message: Message) -> bool:
-    return message.role == "tool"
+    return message.role == "tool" or bool(message.tool_calls)
 
 
 def _newest(messages: Sequence[Message], tokens: int) -> list[Message]:

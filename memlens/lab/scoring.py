@@ -7,7 +7,7 @@ from functools import cache
 from statistics import fmean
 
 from memlens.lab.evidence import Evidence
-from memlens.lab.scripts import Question, Script
+from memlens.lab.scripts import Question, Said, Script
 from memory import (
     Context,
     Conversation,
@@ -109,13 +109,23 @@ def score(method: Method, scripts: Sequence[Script], budgets: Sequence[int] = BU
 
 def _talk(chat: Conversation, script: Script) -> Conversation:
     chat.configure(policy="drop", exchanges=len(script.messages))  # so that the budget is the only limit
-    for said in script.messages:
-        chat.add("user" if said.role == "user" else "assistant", said.text, at=WHEN)
+    chat.extend([one for place, said in enumerate(script.messages) for one in _as_sent(said, f"call{place}")], at=WHEN)
     return chat
 
 
+def _as_sent(said: Said, call: str) -> list[dict[str, object]]:
+    """A tool's result follows the call for it, as in a real agent."""
+    if said.role != "tool":
+        return [{"role": said.role, "content": said.text}]
+    function = {"name": said.tool, "arguments": "{}"}
+    return [
+        {"role": "assistant", "tool_calls": [{"id": call, "type": "function", "function": function}]},
+        {"role": "tool", "tool_call_id": call, "content": said.text},
+    ]
+
+
 def _ask(method: Method, chat: Conversation, script: Script, budgets: Sequence[int]) -> Iterator[Asked]:
-    messages, summarizer = chat.window(len(script.messages)), _turn_by_turn(method.summarizer)
+    messages, summarizer = chat.history(), _turn_by_turn(method.summarizer)
 
     @cache
     def prompt(question: str, budget: int) -> Context:

@@ -17,7 +17,6 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import SimpleNamespace
 from typing import Any, Self, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -29,7 +28,7 @@ from memory import Background, Claim, MemLensError, Message, estimate_tokens
 
 T = TypeVar("T")
 
-SECONDS = 15.0  # for all of a submission's own work
+SECONDS = 10.0  # for all of a submission's own work
 START_SECONDS = 120.0  # for Python and the library to load, which is not the student's doing
 LONGEST_REPLY = 10_000_000  # bytes
 # What Python needs to start, and so no key.
@@ -136,8 +135,7 @@ class Submission:
         return self.call(_TEXT, "summarizer", summary, list(messages), tokens)
 
     def extractor(self, message: str, background: Background) -> list[Claim]:
-        known = SimpleNamespace(facts=list(background.facts), messages=list(background.messages))
-        return self.call(_CLAIMS, "extractor", message, known)
+        return self.call(_CLAIMS, "extractor", message, list(background.facts), list(background.messages))
 
     def method(self, name: str) -> Method:
         if not self.functions:

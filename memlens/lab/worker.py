@@ -9,12 +9,13 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO
 
-from memory import Claim, Message
+from memory import Claim, Fact, Message
+from memory.language import Reading, read
 
 FUNCTIONS = {
     "policy": ("my_policy",),
@@ -28,6 +29,19 @@ MOST_MEMORY = 2**30  # bytes
 
 class WrongResult(Exception):
     """A function returned the wrong kind of thing."""
+
+
+@dataclass(frozen=True)
+class Sent:
+    """An extractor's `Background`, as it was sent here."""
+
+    message: str
+    facts: list[Fact]
+    messages: list[Message]
+
+    @property
+    def reading(self) -> Reading:
+        return read(self.message)
 
 
 def describe(error: BaseException, file: str) -> str:
@@ -86,8 +100,10 @@ class Worker:
             raise WrongResult(f"my_summarizer must return text, but it returned {type(summary).__name__}.")
         return summary
 
-    def extractor(self, *arguments: object) -> list[dict[str, Any]]:
-        claims = listed(self._functions["extractor"](*arguments), (Claim,), EXTRACTOR_RETURNS)
+    def extractor(self, message: str, facts: list[Fact], messages: list[Message]) -> list[dict[str, Any]]:
+        claims = listed(
+            self._functions["extractor"](message, Sent(message, facts, messages)), (Claim,), EXTRACTOR_RETURNS
+        )
         return [asdict(claim) for claim in claims]
 
     def exercise(self, name: str) -> dict[str, str]:

@@ -1,1 +1,1 @@
-"""The lesson: `steps` has its words, `experiments` what each button runs, and `exercise` the check of a policy."""
+"""The lesson: `steps` has its words, `code` what each button runs, and `results` what a run showed."""

@@ -1,57 +1,34 @@
-"""What the eight buttons run: real turns by the built-in engine, in a database that lasts for one run."""
+"""What the buttons do: run a step's `code` in a database that lasts for one run, and gather what it showed."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from memlens.apps import make_assistant
+from memlens.lesson import code
+from memlens.lesson.engine import Recorder
 from memlens.lesson.results import (
+    Clause,
     Discarded,
     Dropped,
     Forgotten,
     Quiz,
+    Read,
     Recalled,
     Remembered,
+    Result,
     Resumed,
     Rewritten,
     Shopper,
     Summarized,
 )
-from memlens.turn import Answer, Turn, take_turn
-from memory import Conversation, Embedder, Store
+from memory import Embedder, Ranking, Store
 
 if TYPE_CHECKING:
     from memlens.research.app import Research
     from memlens.shopping.app import Shop
-
-Q = TypeVar("Q", bound=Quiz)
-
-STUDENT = "student"
-NAME, INTRODUCTION, NAME_QUESTION = "Sam", "My name is Sam", "What is my name?"
-
-DOG, DOG_QUESTION, BUDGET = "Biscuit", "What is my dog's name?", 80
-CHATTER = (
-    "My dog's name is Biscuit",
-    "Sorry, it has been such a long day, with one thing after another. Anyway, I live in Leeds.",
-    "The bus was so slow again today, and the traffic was even worse. Oh, and I play the cello.",
-    "That was a lot of rain this morning. By the way, I work as a nurse.",
-    "Nearly done now, thanks for listening. I'm vegetarian.",
-)
-
-HOBBY, SEARCH, GREETING = "hiking", "Suggest a mountain trail", "Hello"
-ABOUT_SAM = (INTRODUCTION, "I love hiking", "I play the cello")
-
-CHECKPOINT, HOME_QUESTION = "before the break", "Where do I live?"
-NEW_HOME = "Porto"
-BEFORE, AFTER = "I live in Leeds", f"I moved to {NEW_HOME}"
-
-OPENINGS = {"jim001": "looking for a tablet", "bond007": "I want a laptop"}
-FOLLOW_UP = "at least 128GB storage"
-
-HEIGHT_QUESTION, CLIMBER_QUESTION, CLIMBER = "How tall is Mount Everest?", "Who first climbed it?", "Tenzing Norgay"
 
 
 @dataclass(frozen=True)
@@ -62,84 +39,73 @@ class Lab:
     shop: Callable[[], "Shop"]
     research: Callable[[], "Research"]
 
-
-@contextmanager
-def _scratch_file() -> Iterator[Path]:
-    with TemporaryDirectory(prefix="memlens-lesson-", ignore_cleanup_errors=True) as folder:
-        yield Path(folder, "scratch.db")
+    def scratch(self) -> Store:
+        return Store(":memory:", embedder=self.embedder, wait=False)
 
 
-@contextmanager
-def _scratch(lab: Lab) -> Iterator[Store]:
-    with _scratch_file() as file, Store(file, embedder=lab.embedder, wait=False) as store:
-        yield store
+@dataclass(frozen=True)
+class Experiment:
+    run: Callable[[Lab], Result]
+    listings: tuple[str, ...]  # the programs that it runs, one for each process
 
 
-def _tell(chat: Conversation, messages: Sequence[str]) -> list[Turn[Answer]]:
-    return [take_turn(make_assistant(), chat, message) for message in messages]
+def _quiz(result: type[Quiz], expected: str, function: Callable[..., None], **values: object) -> Experiment:
+    def run(lab: Lab) -> Quiz:
+        engine = Recorder(make_assistant())
+        with lab.scratch() as store:
+            function(store, engine, **values)
+            rows = store.user("student").count_messages() - 2
+        return result(engine.exchanges[0], engine.exchanges[-1], expected, rows)
+
+    return Experiment(run, (code.listing(function, ":memory:", **values),))
 
 
-def _quiz(result: type[Q], lab: Lab, told: Sequence[str], question: str, answer: str, **options: object) -> Q:
-    with _scratch(lab) as store:
-        chat = store.user(STUDENT).conversation("assistant")
-        chat.configure(recall=False, **options)  # or a remembered fact would give the answer away
-        first, *_ = _tell(chat, told)
-        rows = chat.user.count_messages()
-        [asked] = _tell(chat, [question])
-        return result(first, asked, answer, rows)
+def _facts(lab: Lab) -> Recalled:
+    engine, rankings = Recorder(make_assistant()), list[Ranking]()
+    with lab.scratch() as store:
+        code.facts(store, engine, rankings.append)
+    return Recalled("Sam", engine.exchanges[0], "Suggest a mountain trail", "hiking", *rankings)
 
 
-def no_memory(lab: Lab) -> Forgotten:
-    return _quiz(Forgotten, lab, [INTRODUCTION], NAME_QUESTION, NAME, policy="drop", exchanges=0)
-
-
-def window(lab: Lab) -> Remembered:
-    return _quiz(Remembered, lab, [INTRODUCTION], NAME_QUESTION, NAME, policy="drop")
-
-
-def budget(lab: Lab) -> Dropped:
-    return _quiz(Dropped, lab, CHATTER, DOG_QUESTION, DOG, policy="drop", budget=BUDGET)
-
-
-def summary(lab: Lab) -> Summarized:
-    return _quiz(Summarized, lab, CHATTER, DOG_QUESTION, DOG, policy="summarize", budget=BUDGET)
-
-
-def facts(lab: Lab) -> Recalled:
-    with _scratch(lab) as store:
-        user = store.user(STUDENT)
-        _tell(user.conversation("assistant"), ABOUT_SAM)
-        [greeted] = _tell(user.new_conversation("assistant"), [GREETING])
-        by_words, by_meaning = (user.rank(SEARCH, k=1, meaning=meaning) for meaning in (False, True))
-        return Recalled(NAME, greeted, SEARCH, HOBBY, by_words, by_meaning)
-
-
-def checkpoint(lab: Lab) -> Resumed:
+def _checkpoint(lab: Lab) -> Resumed:
     from memlens.lesson.newprocess import next_turn, resume_elsewhere
 
-    with _scratch_file() as file:
-        with Store(file, embedder=None) as store:  # by words in both processes, to spare the new one loading MiniLM
-            chat = store.user(STUDENT).conversation("assistant")
-            _tell(chat, [BEFORE])
-            chat.checkpoint(CHECKPOINT)
-            here = next_turn(chat, HOME_QUESTION)
-            _tell(chat, [AFTER])
-        return Resumed(here, resume_elsewhere(file, STUDENT, CHECKPOINT, HOME_QUESTION), NEW_HOME)
+    with TemporaryDirectory(prefix="memlens-lesson-", ignore_cleanup_errors=True) as folder:
+        file = Path(folder, "lesson.db")
+        return Resumed(next_turn(file, code.checkpoint), resume_elsewhere(file), "Porto")
 
 
-def shoppers(lab: Lab) -> Rewritten:
-    shop = lab.shop()
-    with _scratch(lab) as store:
-        chats = {name: store.user(name).conversation(shop.name) for name in (*OPENINGS, STUDENT)}
-        openings = {name: take_turn(shop, chats[name], message) for name, message in OPENINGS.items()}
-        follow_ups = {name: take_turn(shop, chat, FOLLOW_UP) for name, chat in chats.items()}
-    jim, bond = (Shopper(name, opening, follow_ups[name]) for name, opening in openings.items())
-    return Rewritten((jim, bond), follow_ups[STUDENT])
+def _shoppers(lab: Lab) -> Rewritten:
+    engine = Recorder(lab.shop())
+    with lab.scratch() as store:
+        code.shoppers(store, engine)
+        own = {name: {message.id for message in store.user(name).messages()} for name in ("jim001", "bond007")}
+    *_, jim, bond, stranger = engine.exchanges
+    return Rewritten((Shopper("jim001", own["jim001"], jim), Shopper("bond007", own["bond007"], bond)), stranger)
 
 
-def tools(lab: Lab) -> Discarded:
-    research = lab.research()
-    with _scratch(lab) as store:
-        chat = store.user(STUDENT).conversation(research.name)
-        first, second = (take_turn(research, chat, message) for message in (HEIGHT_QUESTION, CLIMBER_QUESTION))
-    return Discarded(first, second, CLIMBER)
+def _tools(lab: Lab) -> Discarded:
+    engine = Recorder(lab.research())
+    with lab.scratch() as store:
+        code.tools(store, engine)
+    first, second = engine.exchanges
+    return Discarded(first, second, "Tenzing Norgay")
+
+
+def _reading(lab: Lab) -> Read:
+    printed: list[tuple[Any, ...]] = []
+    with lab.scratch() as store:
+        code.reading(store, lambda *values: printed.append(values))
+    *clauses, (facts,) = printed
+    return Read(tuple(Clause(*clause) for clause in clauses), tuple(facts), ("Porto", "York"))
+
+
+NO_MEMORY = _quiz(Forgotten, "Sam", code.window, exchanges=0)
+WINDOW = _quiz(Remembered, "Sam", code.window, exchanges=10)
+BUDGET = _quiz(Dropped, "Biscuit", code.budget, policy="drop")
+SUMMARY = _quiz(Summarized, "Biscuit", code.budget, policy="summarize")
+FACTS = Experiment(_facts, (code.listing(code.facts),))
+CHECKPOINT = Experiment(_checkpoint, tuple(code.listing(part, "lesson.db") for part in (code.checkpoint, code.resume)))
+SHOPPERS = Experiment(_shoppers, (code.listing(code.shoppers),))
+TOOLS = Experiment(_tools, (code.listing(code.tools),))
+READING = Experiment(_reading, (code.listing(code.reading),))

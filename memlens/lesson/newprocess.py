@@ -1,17 +1,19 @@
-"""Resuming a checkpoint in a process of its own. `resume_elsewhere` starts this very module, which runs `main`."""
+"""Resuming a checkpoint in a process of its own. `resume_elsewhere` starts this very module."""
 
 import json
 import os
 import subprocess
 import sys
 import threading
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from memlens.assistant.app import Assistant
 from memlens.lab.submission import bare_environment
-from memlens.turn import take_turn
-from memory import Conversation, MemLensError, Part, Store
+from memlens.lesson import code
+from memlens.lesson.engine import Recorder
+from memory import MemLensError, Part, Store
 
 SECONDS = 60  # for one process
 WAIT_SECONDS = 120  # for a place: a whole class clicks at once
@@ -28,14 +30,17 @@ class NextTurn:
     reply: str
 
 
-def next_turn(chat: Conversation, message: str) -> NextTurn:
-    turn = take_turn(Assistant(), chat, message)
-    return NextTurn(os.getpid(), turn.prompt, turn.reply)
+def next_turn(file: Path, program: Callable[[Store, code.Engine], None]) -> NextTurn:
+    engine = Recorder(Assistant())
+    with Store(file, embedder=None) as store:  # by words in both processes, to spare the new one loading MiniLM
+        program(store, engine)
+    [turn] = engine.exchanges
+    return NextTurn(os.getpid(), tuple(replace(part, message=None) for part in turn.prompt), turn.reply)
 
 
-def resume_elsewhere(file: Path, user: str, checkpoint: str, message: str) -> NextTurn:
+def resume_elsewhere(file: Path) -> NextTurn:
     environment = bare_environment()
-    command = [sys.executable, "-m", __name__, str(file), user, checkpoint, message]
+    command = [sys.executable, "-m", __name__, str(file)]
     if not _places.acquire(timeout=WAIT_SECONDS):
         raise MemLensError("Too many people are starting a process just now: run this step again in a minute.")
     try:
@@ -55,10 +60,5 @@ def resume_elsewhere(file: Path, user: str, checkpoint: str, message: str) -> Ne
     return NextTurn(told["process"], tuple(Part(**part) for part in told["prompt"]), told["reply"])
 
 
-def main(file: str, user: str, checkpoint: str, message: str) -> None:
-    with Store(file, embedder=None) as store:
-        print(json.dumps(asdict(next_turn(store.user(user).resume(checkpoint), message))))
-
-
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    print(json.dumps(asdict(next_turn(Path(sys.argv[1]), code.resume))))

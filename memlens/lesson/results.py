@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from memlens.turn import Answer, Turn
+from memlens.lesson.engine import Exchange
+from memlens.turn import Answer
 from memory import Fact, Ranking, Reason
-from memory.language import counted
+from memory.language import Choice, counted, listing
 
 if TYPE_CHECKING:
     from memlens.lesson.newprocess import NextTurn
@@ -33,8 +34,8 @@ def _is(yes: bool) -> str:
 class Quiz(Result):
     """Something was told, and later asked for."""
 
-    told: Turn[Answer]
-    asked: Turn[Answer]
+    told: Exchange[Answer]
+    asked: Exchange[Answer]
     answer: str  # the word that a right reply holds
     rows: int  # in the database before the question
 
@@ -50,9 +51,9 @@ class Quiz(Result):
     def outcome(self) -> str:
         return f"“{self.answer}” {_is(self.in_prompt)} in the prompt, and {_is(self.in_reply)} in the reply."
 
-    def left_out(self, reason: Reason) -> tuple[int, int]:
-        """How many messages were left out for this reason, and their tokens."""
-        lines = [line for line in self.asked.context.receipt if line.kind == "message" and line.reason == reason]
+    def left_out(self, *reasons: Reason) -> tuple[int, int]:
+        """How many messages were left out for these reasons, and their tokens."""
+        lines = [line for line in self.asked.context.receipt if line.kind == "message" and line.reason in reasons]
         return sum(line.count for line in lines), sum(line.tokens for line in lines)
 
 
@@ -89,18 +90,20 @@ class Summarized(Quiz):
 
     @property
     def holds(self) -> bool:
-        return self.in_prompt and self.in_reply and self.summary_tokens < self.left_out(Reason.FOLDED)[1]
+        return (
+            self.in_prompt and self.in_reply and self.summary_tokens < self.left_out(Reason.FOLDED, Reason.NOT_KEPT)[1]
+        )
 
     @property
     def verdict(self) -> str:
-        messages, tokens = self.left_out(Reason.FOLDED)
+        messages, tokens = self.left_out(Reason.FOLDED, Reason.NOT_KEPT)
         return f"{messages} messages of {tokens} tokens became a summary of {self.summary_tokens}.\n{self.outcome}"
 
 
 @dataclass(frozen=True)
 class Recalled(Result):
     name: str
-    greeted: Turn[Answer]  # the first turn of a new conversation
+    greeted: Exchange[Answer]  # the first turn of a new conversation
     question: str
     wanted: str  # a word of the fact that answers the question
     by_words: Ranking
@@ -156,23 +159,19 @@ class Resumed(Result):
 @dataclass(frozen=True)
 class Shopper:
     id: str
-    opening: "Turn[ShopAnswer]"
-    follow_up: "Turn[ShopAnswer]"
+    own: set[int]  # the ids of their messages
+    follow_up: "Exchange[ShopAnswer]"
 
 
 @dataclass(frozen=True)
 class Rewritten(Result):
     shoppers: tuple[Shopper, Shopper]
-    alone: "Turn[ShopAnswer]"  # the same follow-up, from someone with no history
+    alone: "Exchange[ShopAnswer]"  # the same follow-up, from someone with no history
 
     @property
     def crossed(self) -> int:
-        """Messages in either shopper's prompt that came from any conversation but their own."""
-        return sum(
-            message.conversation_id != shopper.opening.saved.message.conversation_id
-            for shopper in self.shoppers
-            for message in shopper.follow_up.context.window
-        )
+        """Messages in either shopper's prompt that came from anyone else."""
+        return sum(message.id not in one.own for one in self.shoppers for message in one.follow_up.context.window)
 
     @property
     def holds(self) -> bool:
@@ -190,8 +189,8 @@ class Rewritten(Result):
 
 @dataclass(frozen=True)
 class Discarded(Result):
-    first: "Turn[ResearchAnswer]"
-    second: "Turn[ResearchAnswer]"
+    first: "Exchange[ResearchAnswer]"
+    second: "Exchange[ResearchAnswer]"
     detail: str  # what the second question is after, which the first search had already returned
 
     @property
@@ -213,4 +212,36 @@ class Discarded(Result):
             f"The first search returned {self.first.answer.tool_tokens} tokens, and the saved rows hold {saved}.\n"
             f"“{self.detail}” {_is(self.seen_before)} in its result and {_is(self.in_prompt)} in the next prompt. "
             f"Cost: {counted(calls, 'more tool call')}."
+        )
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    act: Choice
+    about: Choice
+    topic: Choice
+
+
+@dataclass(frozen=True)
+class Read(Result):
+    clauses: tuple[Clause, ...]
+    facts: tuple[Fact, ...]  # the replaced ones too
+    lasting: tuple[str, ...]  # a word of each fact that should hold in the end
+
+    def fact_of(self, clause: Clause) -> Fact | None:
+        return next((fact for fact in self.facts if fact.text in clause.text or clause.text in fact.text), None)
+
+    @property
+    def holds(self) -> bool:
+        current = [fact.text for fact in self.facts if fact.current]
+        return len(current) == len(self.lasting) and all(word in " ".join(current) for word in self.lasting)
+
+    @property
+    def verdict(self) -> str:
+        current = [f"“{fact.text}”" for fact in self.facts if fact.current]
+        return (
+            f"{counted(len(self.clauses), 'clause')} gave {counted(len(self.facts), 'fact')}, "
+            f"and {len(self.facts) - len(current)} of those was replaced.\n"
+            f"Still held: {listing(current) or 'nothing'}."
         )

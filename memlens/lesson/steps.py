@@ -1,11 +1,9 @@
 """The lesson's words. Nothing here says how a run came out: that is in the result of each experiment."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from memlens.lesson import experiments as run
-from memlens.lesson.experiments import Lab
-from memlens.lesson.results import Result
+from memlens.lesson.experiments import Experiment
 
 
 @dataclass(frozen=True)
@@ -20,7 +18,7 @@ class Step:
     title: str
     idea: str
     plan: tuple[str, ...]  # what the button will do, to predict the outcome from
-    experiment: Callable[[Lab], Result]
+    experiment: Experiment
     question: str
     choices: tuple[Choice, ...]
 
@@ -31,10 +29,10 @@ STEPS = (
         "A language model keeps nothing between two calls. All that it knows of you is the prompt in front of it.",
         (
             "Save every message, but put nothing back into the prompt.",
-            f"Say “{run.INTRODUCTION}”.",
-            f"Ask “{run.NAME_QUESTION}”",
+            "Say “My name is Sam”.",
+            "Ask “What is my name?”",
         ),
-        run.no_memory,
+        run.NO_MEMORY,
         "The first message was saved in the database. Why does that not help?",
         (
             Choice("It was saved too late", "It was saved before the question was asked. Look at the prompt instead."),
@@ -47,8 +45,8 @@ STEPS = (
     Step(
         "Memory is what goes back into the prompt",
         "The simplest memory is a window: the latest messages, sent again word for word with each new one.",
-        ("Put the latest messages back into the prompt.", f"Say “{run.INTRODUCTION}”.", f"Ask “{run.NAME_QUESTION}”"),
-        run.window,
+        ("Put the latest messages back into the prompt.", "Say “My name is Sam”.", "Ask “What is my name?”"),
+        run.WINDOW,
         "What changed between step 1 and step 2?",
         (
             Choice("The engine learned the name", "The engine is the same, and talking to it does not train it."),
@@ -60,11 +58,11 @@ STEPS = (
         "A budget drops the oldest turns",
         "A prompt has limited room, and each token costs time and money. When the budget is full, something must go.",
         (
-            f"Give memory {run.BUDGET} tokens, and drop what does not fit.",
-            f"Say “{run.CHATTER[0]}”, then chat for {len(run.CHATTER) - 1} more turns.",
-            f"Ask “{run.DOG_QUESTION}”",
+            "Give memory 80 tokens, and drop what does not fit.",
+            "Say “My dog's name is Biscuit”, then chat for 4 more turns.",
+            "Ask “What is my dog's name?”",
         ),
-        run.budget,
+        run.BUDGET,
         "You raise the budget and ask again. Can the dog's name come back?",
         (
             Choice("Yes, at once", "Dropping leaves a message out of one prompt. Its row stays saved.", right=True),
@@ -76,11 +74,11 @@ STEPS = (
         "A summary keeps their gist for a fraction of the tokens",
         "Instead of dropping the oldest turns, fold them into a short note, and send the note in their place.",
         (
-            f"Give memory the same {run.BUDGET} tokens, but summarize what does not fit.",
+            "Give memory the same 80 tokens, but summarize what does not fit.",
             "Have the same conversation as in step 3.",
-            f"Ask “{run.DOG_QUESTION}”",
+            "Ask “What is my dog's name?”",
         ),
-        run.summary,
+        run.SUMMARY,
         "What does a summary cost you?",
         (
             Choice("Nothing", "It takes part of the budget from the window, and cannot hold all that was said."),
@@ -92,11 +90,11 @@ STEPS = (
         "Facts outlive the conversation",
         "Facts belong to the user, not to one conversation. A search by shared words misses what one by meaning finds.",
         (
-            "Say " + ", ".join(f"“{message}”" for message in run.ABOUT_SAM) + ".",
-            f"Start a new conversation, and say “{run.GREETING}”.",
-            f"Search memory for “{run.SEARCH}”, by words and then by meaning too.",
+            "Say “My name is Sam”, “I love hiking” and “I play the cello”.",
+            "Start a new conversation, and say “Hello”.",
+            "Search memory for “Suggest a mountain trail”, by words and then by meaning too.",
         ),
-        run.facts,
+        run.FACTS,
         "Why search the facts, when we could send them all?",
         (
             Choice(
@@ -112,12 +110,12 @@ STEPS = (
         "A checkpoint resumes in a new process",
         "The state lives in the database, not in the running program. Any process can go on from a named moment.",
         (
-            f"Say “{run.BEFORE}”, and save a checkpoint.",
-            f"Ask “{run.HOME_QUESTION}”, then say “{run.AFTER}” and close the database.",
+            "Say “I live in Leeds”, and save a checkpoint.",
+            "Ask “Where do I live?”, then say “I moved to Porto” and close the database.",
             "Start a new Python process, which resumes the checkpoint and asks the same question.",
         ),
-        run.checkpoint,
-        f"“{run.AFTER}” was said after the checkpoint. What does resuming do to it?",
+        run.CHECKPOINT,
+        "“I moved to Porto” was said after the checkpoint. What does resuming do to it?",
         (
             Choice("Deletes it", "Nothing is deleted. The original conversation stays whole."),
             Choice("Puts it in the prompt", "Then the prompts would differ. A checkpoint is the state as it stood."),
@@ -128,10 +126,11 @@ STEPS = (
         "A follow-up needs its rewrite, and two shoppers never mix",
         "A search cannot use a fragment. Memory turns it into a standalone request, from this user's messages only.",
         (
-            *(f"{name} says “{message}”." for name, message in run.OPENINGS.items()),
-            f"Both then say “{run.FOLLOW_UP}”, and so does a stranger with no history.",
+            "jim001 says “looking for a tablet”.",
+            "bond007 says “I want a laptop”.",
+            "Both then say “at least 128GB storage”, and so does a stranger with no history.",
         ),
-        run.shoppers,
+        run.SHOPPERS,
         "What keeps one shopper's words out of the other's prompt?",
         (
             Choice("The instructions", "An instruction can be ignored. A row that is never loaded cannot leak."),
@@ -143,16 +142,32 @@ STEPS = (
         "Tool results stay out of memory, and that has a cost",
         "What a tool returns is long and goes stale. It serves one turn: only the message and the reply are saved.",
         (
-            f"Ask the research agent “{run.HEIGHT_QUESTION}” It searches the sample documents.",
+            "Ask the research agent “How tall is Mount Everest?” It searches the sample documents.",
             "Save the message and the reply, and throw away what the search returned.",
-            f"Ask “{run.CLIMBER_QUESTION}”",
+            "Ask “Who first climbed it?”",
         ),
-        run.tools,
+        run.TOOLS,
         "What would happen if every tool result were saved in the window?",
         (
             Choice("Fewer searches, longer prompts", "And the results would crowd out your own words.", right=True),
             Choice("Fewer searches, for free", "All that is in the window is sent again with each later message."),
             Choice("Fresher answers", "Staler ones: a saved weather reading is still this morning's tonight."),
+        ),
+    ),
+    Step(
+        "A message is read before anything is kept",
+        "Small classifiers, fitted to example lines, say what each clause does, whom it is about, and its topic.",
+        (
+            "Say “I live in Leeds” and “My sister lives in Porto”.",
+            "Ask “Is Oslo a good place to live?”, then say “I moved to York”.",
+            "Show how each was read, and which facts hold in the end.",
+        ),
+        run.READING,
+        "A new fact may replace an old one, but the reading is unsure. What is safest?",
+        (
+            Choice("Replace it", "One wrong guess would then hide something true, and nobody would be told."),
+            Choice("Keep both", "Doubt keeps: both are saved, and the newer answers first.", right=True),
+            Choice("Keep neither", "That loses two things that the user said, to avoid one mistake."),
         ),
     ),
 )
@@ -172,8 +187,8 @@ BEYOND = (
     ),
     (
         "recalled",
-        "Facts",
-        "mem0 has a model extract them. Zep keeps them in a graph, with the time for which each one held.",
+        "Reading, and facts",
+        "mem0 has a model read each message for facts. Zep keeps them in a graph, with the time for which each held.",
     ),
     (
         "recalled",

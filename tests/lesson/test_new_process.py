@@ -31,7 +31,7 @@ def test_three_runs_at_once_share_two_places_and_no_key(lab, monkeypatch):
 
     monkeypatch.setattr(subprocess, "run", watched)
     with ThreadPoolExecutor(3) as pool:
-        results = list(pool.map(experiments.checkpoint, [lab] * 3))
+        results = list(pool.map(experiments.CHECKPOINT.run, [lab] * 3))
     assert all(result.holds for result in results)
     assert max(most) == 2
     assert "a-secret" not in repr(environments)
@@ -41,7 +41,7 @@ def test_it_finds_its_code_when_the_checkout_is_not_installed(lab, monkeypatch):
     """With -S, Python reads no .pth file, which is how an editable install is found."""
     monkeypatch.setattr("sys.path", [folder for folder in sys.path if not _holds_memlens(folder)])
     monkeypatch.setattr(subprocess, "run", lambda command, **more: REAL_RUN([command[0], "-S", *command[1:]], **more))
-    assert experiments.checkpoint(lab).holds
+    assert experiments.CHECKPOINT.run(lab).holds
 
 
 def _holds_memlens(folder):
@@ -52,16 +52,16 @@ def test_a_slow_process_is_stopped_and_its_folder_removed(lab, monkeypatch, scra
     monkeypatch.setattr(newprocess, "SECONDS", 0)
     for _ in range(3):  # more than there are places: each is given back
         with pytest.raises(MemLensError, match="was stopped"):
-            experiments.checkpoint(lab)
+            experiments.CHECKPOINT.run(lab)
     assert list(scratch_folder.iterdir()) == []
 
 
 def test_a_full_queue_is_refused_in_a_sentence(lab, monkeypatch):
     monkeypatch.setattr(newprocess, "WAIT_SECONDS", 0)
     with newprocess._places, newprocess._places, pytest.raises(MemLensError, match="Too many people"):
-        experiments.checkpoint(lab)
+        experiments.CHECKPOINT.run(lab)
 
 
 def test_a_process_that_fails_gives_its_cause(tmp_path):
-    with pytest.raises(MemLensError, match="no checkpoint named 'never saved'"):
-        newprocess.resume_elsewhere(tmp_path / "empty.db", "student", "never saved", "Hello")
+    with pytest.raises(MemLensError, match="no checkpoint named 'before the break'"):
+        newprocess.resume_elsewhere(tmp_path / "empty.db")

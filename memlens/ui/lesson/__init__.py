@@ -64,6 +64,7 @@ def _draw_step(visit: Visit, number: int, step: Step) -> None:
                 results[number] = _run(visit, step)
         _draw_outcome(step, results.get(number))
     _draw_question(number, step)
+    _draw_code(step)
 
 
 def _draw_outcome(step: Step, result: Result | None) -> None:
@@ -79,7 +80,7 @@ def _draw_outcome(step: Step, result: Result | None) -> None:
 def _run(visit: Visit, step: Step) -> Result:
     host = visit.host
     host.admit(visit.workspace, visit.user_id)
-    return step.experiment(Lab(host.store.embedder, host.sample_shop, lambda: host.research("sample", False)))
+    return step.experiment.run(Lab(host.store.embedder, host.sample_shop, lambda: host.research("sample", False)))
 
 
 def _draw_question(number: int, step: Step) -> None:
@@ -99,6 +100,14 @@ def _draw_question(number: int, step: Step) -> None:
             st.warning(f"**Not quite.** {choices[picked].feedback}", icon=":material/replay:")
 
 
+def _draw_code(step: Step) -> None:
+    with st.expander("The code that this step runs, ready to copy", icon=":material/code:"):
+        for place, listing in enumerate(step.experiment.listings):
+            if place:
+                st.markdown("And then, in a new process:")
+            st.code(listing, "python", wrap_lines=True)
+
+
 def _draw_beyond() -> None:
     st.header("The same ideas, at scale", anchor=False)
     look.draw(
@@ -106,6 +115,6 @@ def _draw_beyond() -> None:
         look.block("pair even", *(look.card(kind, title, text) for kind, title, text in BEYOND)),
     )
     st.markdown(
-        "**Your turn.** Write a memory policy of your own in `docs/my_policy.py`, in the project's source. "
-        "`python docs/my_policy.py` tells you what still fails, and when it works."
+        "**Your turn.** `memlens new homework` writes a small agent, four exercises and a policy for you to improve. "
+        "The **Lab** page shows what a memory keeps, against what it costs."
     )

@@ -7,12 +7,24 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from memlens.lesson.results import Discarded, Dropped, Quiz, Recalled, Result, Resumed, Rewritten, Summarized
-from memlens.turn import Answer, Turn
+from memlens.lesson.engine import Exchange
+from memlens.lesson.results import (
+    Clause,
+    Discarded,
+    Dropped,
+    Quiz,
+    Read,
+    Recalled,
+    Result,
+    Resumed,
+    Rewritten,
+    Summarized,
+)
+from memlens.turn import Answer
 from memlens.ui import look, receipt, research
 from memlens.ui.inspector.recall import side_by_side
 from memory import Part
-from memory.language import counted
+from memory.language import Choice, counted
 
 if TYPE_CHECKING:
     from memlens.research.records import ResearchAnswer
@@ -37,8 +49,8 @@ def reply_card(reply: str) -> Markup:
     return look.card(look.GREY, "Reply", reply)
 
 
-def exchange(turn: Turn[Answer]) -> list[Markup]:
-    return [look.card("message", "You", turn.saved.message.text), reply_card(turn.reply)]
+def exchange(turn: Exchange[Answer]) -> list[Markup]:
+    return [look.card("message", "You", turn.message), reply_card(turn.reply)]
 
 
 def prompt(parts: tuple[Part, ...]) -> Markup:
@@ -98,7 +110,7 @@ def _resumed(result: Resumed) -> Markup:
 def _rewritten(result: Rewritten) -> Markup:
     from memlens.ui import products  # it needs pandas
 
-    def shopper(name: str, turn: "Turn[ShopAnswer]") -> Markup:
+    def shopper(name: str, turn: "Exchange[ShopAnswer]") -> Markup:
         said = [look.chip("window", message.text) for message in turn.context.window if message.role == "user"]
         return look.block(
             "stack lane",
@@ -106,7 +118,7 @@ def _rewritten(result: Rewritten) -> Markup:
                 "row",
                 Markup("<span><b>{}</b> said</span>").format(name),
                 *said,
-                look.chip("message", turn.saved.message.text),
+                look.chip("message", turn.message),
             ),
             products.rewrite(turn.answer),
             look.block(
@@ -123,8 +135,8 @@ def _rewritten(result: Rewritten) -> Markup:
 
 @exhibit.register
 def _discarded(result: Discarded) -> Markup:
-    def rows(turn: "Turn[ResearchAnswer]") -> list[Markup]:
-        return [look.card("window", f"Saved · {row.role}", row.text) for row in (turn.saved.message, turn.saved.reply)]
+    def rows(turn: "Exchange[ResearchAnswer]") -> list[Markup]:
+        return [look.card("window", "Saved · user", turn.message), look.card("window", "Saved · assistant", turn.reply)]
 
     returned = (
         look.card(
@@ -141,3 +153,22 @@ def _discarded(result: Discarded) -> Markup:
     asked, answered = rows(result.second)
     second = focus("the follow-up's trace", asked, research.timeline(result.second.answer.trace), answered)
     return look.block("pair", first, second)
+
+
+@exhibit.register
+def _read(result: Read) -> Markup:
+    def cell(choice: Choice) -> Markup:
+        return Markup("<b>{}</b> {:.0%}").format(choice.label.replace("_", " "), choice.sure)
+
+    def row(clause: Clause) -> list[Markup | str]:
+        fact = result.fact_of(clause)
+        kept = (
+            look.chip("recalled", "a fact", "" if fact.current else "replaced", not fact.current) if fact else "no fact"
+        )
+        return [clause.text, cell(clause.act), cell(clause.about), cell(clause.topic), kept]
+
+    table = look.table(["clause", "what it does", "about whom", "topic", "kept as"], map(row, result.clauses))
+    how = look.quiet(
+        "Each label is a weighted sum of the clause's words and, with MiniLM, its meaning. No rule is written."
+    )
+    return focus("each reading, and how sure it was", look.block("large", table), how)

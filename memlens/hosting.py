@@ -122,15 +122,19 @@ class Host:
         """Count one action against the minute, and refuse it if what it is `adding` would not fit."""
         if not self.hosted:
             return
-        if adding and workspace.size() + adding > self.settings.workspace_mb * 1e6:
+        if adding:
+            self.check_room(workspace, adding)
+        # A whole class shares one workspace, so there the minute is counted for each user id.
+        key = f"{SHARED}:{user}" if workspace.key == SHARED else workspace.key
+        if not self.rate.allows(key, time.monotonic()):
+            raise InputError(f"This site takes {self.rate.limit} messages a minute: wait a moment, then try again.")
+
+    def check_room(self, workspace: Workspace, adding: int) -> None:
+        if self.hosted and workspace.size() + adding > self.settings.workspace_mb * 1e6:
             raise InputError(
                 f"That would pass this workspace's {self.settings.workspace_mb:g} MB of storage: "
                 "export and clear a conversation on the Memory page to make room."
             )
-        # A whole class shares one workspace, so there the minute is counted for each user id.
-        key = f"{SHARED}:{user.casefold()}" if workspace.key == SHARED else workspace.key
-        if not self.rate.allows(key, time.monotonic()):
-            raise InputError(f"This site takes {self.rate.limit} messages a minute: wait a moment, then try again.")
 
     def submit(self, turn: Callable[[], None], outside: bool) -> None:
         """Put a turn in line. First come, first served, however many there are."""

@@ -12,7 +12,7 @@ from typing import ClassVar, Generic, TypeVar
 import streamlit as st
 
 from memlens.turn import Answer, App, Turn
-from memlens.ui import controls, entrance, look, receipt, shell, unanswered
+from memlens.ui import controls, entrance, lab_policies, look, reading, receipt, shell, unanswered
 from memlens.ui.jobs import Job
 from memlens.ui.transcript import Exchange
 from memlens.ui.visit import Visit
@@ -22,8 +22,13 @@ A = TypeVar("A", bound=Answer)
 
 SHOWN = 12  # exchanges drawn at first: the default window, and enough beyond it to see the edge
 SPARE = 12  # empty fragments
-QUICK = 1  # seconds in which a reply needs no word about waiting
+QUICK = 2  # seconds in which a reply needs no word about waiting
 PATIENCE = 30  # seconds that a redraw waits for a reply, before the page polls for it instead
+FATES = {
+    "summarize": ("summary", "a summary may keep its gist"),
+    "drop": (look.GREY, "dropped"),
+    "own": (look.GREY, "your policy left it out"),
+}
 
 
 class ChatPage(ABC, Generic[A]):
@@ -37,6 +42,7 @@ class ChatPage(ABC, Generic[A]):
         self.unsent = shell.outbox(look.APP_TITLES[self.name].lower())
         self.faded: set[int] = set()  # positions of the exchanges that are out of the window
         self.examples: list[str] = []
+        self.policy = lab_policies.chosen(visit, self.name)
         self.redrawing: set[int] = set()  # the positions that a message has asked to be redrawn
 
     @abstractmethod
@@ -73,12 +79,11 @@ class ChatPage(ABC, Generic[A]):
         st.text(turn.reply, width="stretch")
         if turn.notes:
             look.draw(*map(look.note, turn.notes))
-        if latest or not self.working:
-            self.draw_working(turn)
+        self.draw_working(turn)
 
     def draw_saved(self, exchange: Exchange, latest: bool) -> None:
         """A reply from an earlier visit, whose working is gone."""
-        st.text(exchange[-1].text, width="stretch")
+        st.text(exchange[-1].shown, width="stretch")
 
     @property
     def exchanges(self) -> list[Exchange]:
@@ -93,7 +98,8 @@ class ChatPage(ABC, Generic[A]):
         for message in self.unsent:  # the database is away, and what was typed must stay on screen
             look.bubble("user").text(message, width="stretch")
         with self.visit.controls:
-            controls.draw_conversations(self.visit, self.name, self.start_conversation)
+            controls.draw_conversations(self.visit, self.name, self.start_conversation, bool(self.policy))
+            lab_policies.draw_choice(self.visit, self.name)
             self.draw_switches()
 
     def _jobs(self) -> list[Job]:
@@ -102,7 +108,8 @@ class ChatPage(ABC, Generic[A]):
     def _send(self, after: int) -> None:
         while self.unsent:
             message, now = self.unsent.pop(0), datetime.now(self.visit.zone)
-            self.visit.send(self.app(), Job(self.visit.user_id, self.chat, message, now, None, self.streams(), after))
+            job = Job(self.visit.user_id, self.chat, message, now, self.policy, self.streams(), after)
+            self.visit.send(self.app(), job)
 
     def _draw_conversation(self) -> None:
         self.visit.adopt()
@@ -135,7 +142,8 @@ class ChatPage(ABC, Generic[A]):
         unsaved = [job for job in self.waiting if not job.turn]
         if unsaved and self.transcript.last_id > unsaved[0].after and self.exchanges[-1][0].text == unsaved[0].message:
             self.exchanges.pop()  # saved a moment ago, and still drawn as a running turn
-        self.faded = self.transcript.faded()
+        with look.reporting():  # a student's policy may be broken
+            self.faded = self.transcript.faded(self.policy)
         self.slots = len(self.exchanges) + SPARE * (not self.waiting and not self.streams())
         above = st.empty()
         if self.transcript.has_earlier:
@@ -143,19 +151,20 @@ class ChatPage(ABC, Generic[A]):
             above.button(
                 "Show earlier messages", icon=":material/history:", on_click=st.session_state.update, args=(more,)
             )
-        with st.container():
+        with st.container(key="slots"):
             for position in range(self.slots):
                 st.fragment(self._draw_slot, key=f"slot-{position}")(position)
 
     def _on_message(self) -> None:
-        """Send it, and redraw what a turn usually changes: the new exchange, the one before, and the window's edge."""
+        """Send it, and redraw what a turn usually changes: the new exchange, and the window's edge."""
         if not entrance.still_open():
             st.rerun()
         new, full = len(self.exchanges), self.transcript.options.exchanges
         self._send(self.transcript.last_id)
         if self.transcript.stale or new >= self.slots or len(self._jobs()) != 1:
             shell.redraw()
-        self.redrawing = {position for position in (new, new - bool(self.working), new - full) if position >= 0}
+        compared = new - ("compare" in self.visit.choices)  # only the last reply stands beside a comparison
+        self.redrawing = {position for position in (new, compared, new - full) if position >= 0}
         slots = [f"slot-{position}" for position in sorted(self.redrawing, reverse=True)]
         st.rerun([*slots, *["examples"] * bool(self._untried())])
 
@@ -172,7 +181,7 @@ class ChatPage(ABC, Generic[A]):
         self.visit.collect()
         if self.transcript.stale or self._jobs() or len(self.exchanges) != before + 1:
             return False
-        self.faded = self.transcript.faded()
+        self.faded = self.transcript.faded(self.policy)
         listed = before or not self.visit.reads.conversations  # a first message gives the sidebar's list a new title
         return bool(listed) and self.faded ^ was_faded <= redrawing and before + 1 < self.slots
 
@@ -190,44 +199,32 @@ class ChatPage(ABC, Generic[A]):
         last, turn = exchange[-1], self.visit.turns.get(exchange[-1].id)
         with st.container(key=f"{'faded' if faded else 'exchange'}-{exchange[0].id}", gap="xsmall"):
             if faded:
-                dropped = self.transcript.options.policy == "drop"
-                fate = "dropped" if dropped else "a summary may keep its gist"
-                look.draw(
-                    look.block("row", look.chip(look.GREY if dropped else "summary", f"Out of the window: {fate}"))
-                )
+                kind, fate = FATES["own" if self.policy else self.transcript.options.policy]
+                look.draw(look.block("row", look.chip(kind, f"Out of the window: {fate}")))
             for message in exchange if last.role == "user" else exchange[:-1]:
-                look.bubble(message.role).text(message.text, width="stretch")
+                look.bubble(message.role).text(message.shown, width="stretch")
             if last.role != "user":
                 with look.bubble("assistant"):
                     if turn:
                         self.draw_turn(turn, latest)
                     else:
                         self.draw_saved(exchange, latest)
-                    self._draw_actions(last.id, turn, latest)
+                    self._draw_actions(last.id, turn)
             if not turn and all(one[-1].id in self.visit.turns for one in later):
-                look.draw(look.card("data", "Only the messages and replies were saved", self.unsaved, out=True))
+                look.draw(look.card("data", "The working was not saved", self.unsaved, out=True))
 
-    def _draw_actions(self, reply_id: int, turn: Turn[A] | None, latest: bool) -> None:
-        unfolded, check = False, self._check_current
+    def _draw_actions(self, reply_id: int, turn: Turn[A] | None) -> None:
+        check, icon = self._check_current, ":material/receipt_long:"
         with st.container(horizontal=True, vertical_alignment="center"):
-            icon = ":material/receipt_long:"
             if st.button("Receipt", key=f"receipt-{reply_id}", icon=icon, size="small", on_click=check):
                 st.dialog("Receipt", width="large", icon=icon)(self._draw_receipt)(reply_id)
-            if turn and self.working and not latest:
-                unfolded = st.toggle(self.working, key=f"working-{reply_id}", on_change=check)
-            if (
-                turn
-                and self.more
-                and (latest or unfolded)
-                and st.button(
-                    self.more, key=f"more-{reply_id}", icon=":material/bar_chart:", size="small", on_click=check
-                )
-            ):
+            if not turn:
+                return
+            icon = ":material/bar_chart:"
+            if self.more and st.button(self.more, key=f"more-{reply_id}", icon=icon, size="small", on_click=check):
                 st.dialog(self.more, width="large")(self._draw_more)(reply_id)
-            about = receipt.headline(turn) if turn else "From the database: the rest was not saved."
-            st.html(look.quiet(about), width="content")
-        if turn and unfolded:
-            self.draw_working(turn)
+            unfold = look.unfolder(self.working) if self.working else ""
+            st.html(look.block("row about", unfold, reading.line(turn.reading), look.quiet(receipt.headline(turn))))
 
     def _check_current(self) -> None:
         """Before more of a turn is shown: another tab or process may have had some of it forgotten."""
@@ -238,9 +235,14 @@ class ChatPage(ABC, Generic[A]):
 
     # A dialog outlives its closing, so it is given an id and no text.
 
+    @look.reporting()
     def _draw_receipt(self, reply_id: int) -> None:
         if turn := self.visit.turns.get(reply_id):
             receipt.draw(turn, self.discarded(turn.answer))
+        elif (saved := self.chat.receipt(reply_id)) is not None:
+            receipt.draw_saved(saved)
+        else:
+            st.write("No receipt was saved with this reply: it was imported, or comes from release 1.0.")
 
     def _draw_more(self, reply_id: int) -> None:
         if turn := self.visit.turns.get(reply_id):

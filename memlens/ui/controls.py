@@ -20,10 +20,11 @@ def _title(text: str) -> str:
 
 
 def describe(info: ConversationInfo) -> str:
-    return f"#{info.id} {'(fork) ' * bool(info.parent_id)}{_title(info.title)}"
+    key = f"[{_title(info.key)}] " if info.key else ""
+    return f"#{info.id} {'(fork) ' * bool(info.parent_id)}{key}{_title(info.title)}"
 
 
-def draw_conversations(visit: Visit, app: str, start: Callable[[], Conversation]) -> None:
+def draw_conversations(visit: Visit, app: str, start: Callable[[], Conversation], own_policy: bool) -> None:
     with look.reporting():
         if st.button("New conversation", icon=":material/add_comment:", type="primary", width="stretch"):
             visit.host.admit(visit.workspace, visit.user_id)
@@ -49,6 +50,11 @@ def draw_conversations(visit: Visit, app: str, start: Callable[[], Conversation]
             args=(visit, key),
         )
     _draw_options(visit, chat, transcript.options)
+    if not own_policy:
+        options = transcript.options
+        older = "summarized" if options.policy == "summarize" else "dropped"
+        recall = "" if options.recall else " Recall is off."
+        st.caption(f"The window holds {counted(options.exchanges, 'exchange')}; older ones are {older}.{recall}")
 
 
 def _reopen(visit: Visit, key: str) -> None:
@@ -70,9 +76,6 @@ def _draw_options(visit: Visit, chat: Conversation, options: Options) -> None:
         st.segmented_control("The oldest messages", ["summarize", "drop"], required=True, **bound("policy"))
         st.toggle("Long-term recall", **bound("recall"))
         st.caption("For this conversation only. To watch it really forget: a small budget, **drop**, and recall off.")
-    older = "summarized" if options.policy == "summarize" else "dropped"
-    recall = "" if options.recall else " Recall is off."
-    st.caption(f"The window holds {counted(options.exchanges, 'exchange')}; older ones are {older}.{recall}")
 
 
 def _configure(visit: Visit, chat: Conversation, name: str) -> None:

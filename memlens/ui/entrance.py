@@ -6,6 +6,7 @@ from collections.abc import Callable
 from datetime import timedelta, timezone
 from importlib import import_module
 from typing import Any
+from urllib.parse import quote, unquote
 
 import streamlit as st
 from pydantic import SecretStr
@@ -18,8 +19,6 @@ from memlens.ui import identity, look, sidebar
 from memlens.ui.visit import Reads, Visit
 from memory import InputError, MemLensError
 from memory.language import ready
-
-CHOICES = ("shop", "research", "assistant", "sources", "keep", "compare")  # what the address bar may hold of a visit
 
 
 def enter(draw: Callable[[Visit], None], unsent: list[str]) -> bool:
@@ -43,7 +42,7 @@ def enter(draw: Callable[[Visit], None], unsent: list[str]) -> bool:
         visit.collect()
         draw(visit)
     sidebar.draw_status(visit)
-    _mirror(visit.choices)
+    _put_in_address(visit.choices)
     _warm_up(visit.host)
     return True
 
@@ -72,8 +71,7 @@ def _visit() -> Visit | None:
         if key is None:
             return None
         host = _host(settings, hosted=not args.local)
-        choices = {name: st.query_params[name] for name in CHOICES if name in st.query_params}
-        st.session_state.update(visit=Visit(host, host.enter(key), choices=choices), entered_with=secrets)
+        st.session_state.update(visit=Visit(host, host.enter(key), choices=_choices_in_address()), entered_with=secrets)
     visit: Visit = st.session_state.visit
     return visit
 
@@ -90,12 +88,15 @@ def _secrets() -> dict[str, Any]:
     raise InputError("secrets.toml cannot be read: save it as plain UTF-8, with no byte-order mark.")
 
 
-def _mirror(choices: dict[str, str]) -> None:
-    for name in CHOICES:
-        if name not in choices:
-            st.query_params.pop(name, None)
-        elif st.query_params.get(name) != choices[name]:
-            st.query_params[name] = choices[name]
+def _choices_in_address() -> dict[str, str]:
+    pairs = (choice.partition("-") for choice in st.query_params.get("with", "").split())
+    return {name: unquote(value) for name, _, value in pairs}
+
+
+def _put_in_address(choices: dict[str, str]) -> None:
+    """Through a hidden widget: to write the address itself would add steps to the Back button on every page."""
+    st.session_state["with"] = " ".join(f"{name}-{quote(value)}" for name, value in choices.items())
+    st.sidebar.text_input("Choices", key="with", bind="query-params")
 
 
 def _fingerprint(settings: Settings) -> list[str]:

@@ -74,7 +74,7 @@ def _sample_list(visit: Visit) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown("**The sample users are ready.** Open one:", width="content")
             for user in users:
-                app = next(app for name, app, _ in course.SCRIPT if name == user.id.casefold())
+                app = next(app for name, app, _ in course.SCRIPT if name == user.id)
                 title = look.APP_TITLES[app]
                 if st.button(
                     f"{user.id} · {title}", size="small", on_click=st.session_state.update, args=({"user": user.id},)

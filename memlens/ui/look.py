@@ -85,6 +85,16 @@ def folded(opening: str, text: str) -> Markup:
     return Markup("<details><summary>{}</summary>{}</details>").format(opening, text)
 
 
+def long(text: str) -> Markup | str:
+    """A text that may run to pages, such as a tool's result."""
+    return folded(shorten(text, 200), text) if len(text) > 600 else text
+
+
+def unfolder(title: str) -> Markup:
+    """A switch for an exchange's working. style.css does the folding."""
+    return Markup('<details class="ml-unfold"><summary>{}</summary></details>').format(title)
+
+
 def card(kind: str, title: str, body: Markup | str, aside: str = "", out: bool = False) -> Markup:
     """A piece of memory. One that was left out or thrown away is hollow and dashed."""
     template = Markup('<div class="ml-card{}" {}><header><b>{}</b><span>{}</span></header>{}</div>')

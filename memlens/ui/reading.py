@@ -8,6 +8,7 @@ from memory.language import Choice, Reading, Sentence
 UNSURE = 0.7
 CLAUSES_IN_A_LINE = 2
 CLAUSES_IN_A_RECEIPT = 12
+QUESTIONS = {"act": "What is it?", "about": "About whom?", "standing": "Does it last?", "topic": "On what?"}
 # The heads' labels in a reader's words. Any other label, such as a topic, is shown as it is.
 WORDS = {
     "tells": "a statement",
@@ -25,36 +26,39 @@ WORDS = {
     "bye": "a goodbye",
     "chat": "small talk",
     "foreign": "not English",
-    "user": "about you",
-    "other": "about someone else",
-    "nobody": "about nobody",
+    "user": "you",
+    "other": "someone else",
     "holds": "holds now",
     "changed": "a change",
     "ended": "has ended",
     "once": "held once",
     "same": "the same topic",
+    "none": "no set topic",
 }
 
 
-def choices(sentence: Sentence) -> list[Choice]:
-    """The heads that matter for this kind of sentence."""
+def choices(sentence: Sentence) -> dict[str, Choice]:
+    """The heads that matter for this kind of sentence, by name."""
+    names = ["act"]
     if sentence.act.label in ("recalls", "forgets"):
-        return [sentence.act, sentence.about, sentence.topic]
-    if sentence.act.label != "tells":
-        return [sentence.act]
-    if sentence.about.label == "nobody":
-        return [sentence.act, sentence.about]
-    if sentence.standing.label == "passing":
-        return [sentence.act, sentence.standing]
-    return [sentence.act, sentence.about, sentence.standing, sentence.topic]
+        names += ["about", "topic"]
+    elif sentence.act.label == "tells":
+        names += ["about"]
+        if sentence.about.label != "nobody":
+            names += ["standing"] if sentence.standing.label == "passing" else ["standing", "topic"]
+    return {name: getattr(sentence, name) for name in names}
 
 
-def _said(choice: Choice) -> str:
-    return WORDS.get(choice.label, choice.label.replace("_", " "))
+def _said(label: str) -> str:
+    return WORDS.get(label, label.replace("_", " "))
 
 
 def _percent(sure: float) -> str:
     return f"{min(int(100 * sure), 99)}%" if sure < 1 else "100%"
+
+
+def _colour(sure: float) -> str:
+    return "message" if sure >= UNSURE else look.GREY
 
 
 def line(reading: Reading) -> Markup:
@@ -62,9 +66,11 @@ def line(reading: Reading) -> Markup:
 
     def chip(sentence: Sentence) -> Markup:
         heads = choices(sentence)
-        sure = min(choice.sure for choice in heads)
-        words = ", ".join(_said(choice) for choice in heads if choice.label not in ("holds", "same"))
-        return look.chip("message" if sure >= UNSURE else look.GREY, words, f"{_percent(sure)} sure")
+        sure = min(choice.sure for choice in heads.values())
+        told = {name: _said(c.label) for name, c in heads.items() if c.label not in ("holds", "same", "none")}
+        words = told.pop("act") + (f" about {told.pop('about')}" if "about" in told else "")
+        words += f": {', '.join(reversed(told.values()))}" if told else ""
+        return look.chip(_colour(sure), words, f"{_percent(sure)} sure")
 
     if not reading.sentences:
         return Markup()
@@ -74,18 +80,36 @@ def line(reading: Reading) -> Markup:
 
 
 def cards(reading: Reading) -> Markup:
-    """Each clause, with every head's choice and what weighed most for the first."""
+    """Each clause, with the words that weighed most, and every head's choice beside its runner-up."""
 
     def card(sentence: Sentence) -> Markup:
-        chips = (
-            look.chip("message" if choice.sure >= UNSURE else look.GREY, _said(choice), _percent(choice.sure))
-            for choice in choices(sentence)
-        )
-        words = {token.word for token in sentence.tokens}
-        cues = [f"“{cue}”" for choice in choices(sentence) for cue in choice.because if set(cue.split()) <= words]
-        why = f"telling words: {', '.join(list(dict.fromkeys(cues))[:4])}" if cues else ""
-        return look.card("message", f"“{look.shorten(sentence.text, 90)}”", look.block("row", *chips), why)
+        heads = choices(sentence)
+        meters = (_meter(QUESTIONS[name], choice) for name, choice in heads.items())
+        cues = {word for choice in heads.values() for cue in choice.because[:2] for word in cue.split()}
+        return look.block("clause", look.block("large text", "“", _marked(sentence, cues), "”"), *meters)
 
     by = "words and meaning" if reading.embedder else "words alone"
-    shown = reading.sentences[:CLAUSES_IN_A_RECEIPT]
-    return look.block("stack scroll", *map(card, shown), look.quiet(f"Read by small fitted models, from {by}."))
+    more = len(reading.sentences) - CLAUSES_IN_A_RECEIPT
+    legend = f"Read by small fitted models, from {by}. Marked words weighed most."
+    legend += f" {more} more clauses were read." * (more > 0)
+    clauses = map(card, reading.sentences[:CLAUSES_IN_A_RECEIPT])
+    return look.block("stack", look.block("stack scroll", *clauses), look.quiet(legend))
+
+
+def _meter(question: str, choice: Choice) -> Markup:
+    others = {label: odds for label, odds in choice.odds.items() if label != choice.label and odds >= 0.05}
+    second = max(others, key=others.__getitem__, default=None)
+    answer = Markup("<header><b>{}</b><span>{}</span></header>").format(_said(choice.label), _percent(choice.sure))
+    rival = look.quiet(f"or {_said(second)}, {_percent(others[second])}") if second else ""
+    return look.block("meter", look.quiet(question), answer, look.bar({_colour(choice.sure): choice.sure}, 1), rival)
+
+
+def _marked(sentence: Sentence, cues: set[str]) -> Markup:
+    text, done = look.shorten(sentence.text, 160), 0
+    pieces: list[Markup | str] = []
+    for token in sentence.tokens:
+        start, end = token.start - sentence.start, token.end - sentence.start
+        if token.is_word and token.word in cues and done <= start and end <= len(text):
+            pieces += [text[done:start], look.mark("message", text[start:end])]
+            done = end
+    return look.join([*pieces, text[done:]])

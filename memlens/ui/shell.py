@@ -20,7 +20,7 @@ PAGES = {
     "lab": ":material/science:",
 }
 
-_running = ContextVar("whether the shell is running the page", default=False)
+_asked: ContextVar[list[tuple[str, str]] | None] = ContextVar("the module and prompt of the page", default=None)
 
 
 def run() -> None:
@@ -34,22 +34,28 @@ def run() -> None:
     st.logo(str(HERE / "logo.svg"), size="large", icon_image=str(HERE / "icon.svg"))
     st.html(HERE / "style.css")
     st.container(key="script").html(HERE / "script.html", unsafe_allow_javascript=True)
-    inside = _running.set(True)
+    asked: list[tuple[str, str]] = []
+    inside = _asked.set(asked)
     try:
         chosen.run()
     finally:
-        _running.reset(inside)
+        _asked.reset(inside)
+    _body(*asked[0])  # outside the page's own file, as Streamlit takes a page's choices out of the address with it
 
 
 def page(module: str, title: str, intro: str = "", prompt: str = "") -> None:
     """Draw a page whose body is `draw` in that module of this package. With a `prompt`, it is a chat page."""
-    if not _running.get():  # on a fresh server a direct link runs the page's file and skips app.py
+    if (asked := _asked.get()) is None:  # on a fresh server a direct link runs the page's file and skips app.py
         run()
         return
-    st.session_state.on_message = None
     st.title(title, anchor=False)
     if intro:
         st.markdown(intro)
+    asked.append((module, prompt))
+
+
+def _body(module: str, prompt: str) -> None:
+    st.session_state.on_message = None
     if prompt:
         bottom = st.bottom.empty()
         with bottom.container():

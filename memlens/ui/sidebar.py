@@ -6,7 +6,7 @@ import streamlit as st
 
 from memlens.hosting import BROWSER, LOGIN, SHARED
 from memlens.settings import Sources
-from memlens.ui import look
+from memlens.ui import look, shell
 from memlens.ui.visit import GUEST, OwnModel, Visit
 from memory import InputError, MiniLM, StorageError
 
@@ -16,22 +16,31 @@ def draw_user(visit: Visit) -> None:
         known = visit.users()
     except StorageError:  # the page says so; the selector must stay, or the choice would be lost
         known = []
+    known = [GUEST, *(name for name in known if name != GUEST)]
+    if (typed := st.session_state.get("user")) and (meant := meant_id(typed, known)) != typed:
+        st.session_state.user = meant
     with st.sidebar:
         chosen = st.selectbox(
             "User id (pick one, or type a new one)",
-            [GUEST, *(name for name in known if name.casefold() != GUEST)],
+            known,
             key="user",
             bind="query-params",
             accept_new_options=True,
             filter_mode="prefix",
             icon=":material/person:",
         )
+        if chosen and meant_id(chosen, known) != chosen:  # it came in the address, which wins on a first run
+            shell.redraw()
         try:
             visit.user_id = visit.workspace.user(chosen or "").id
         except InputError as error:
             look.problem(f"{error} You are still {visit.user_id}.")
-        except StorageError:
-            pass
+
+
+def meant_id(typed: str, known: list[str]) -> str:
+    """As `Workspace.find_user`, but from the list that the page has read already."""
+    fits = [name for name in known if name.casefold() == typed.strip().casefold()]
+    return fits[0] if len(fits) == 1 else typed
 
 
 def kept(visit: Visit, name: str, value: str | bool) -> dict[str, Any]:
@@ -39,11 +48,12 @@ def kept(visit: Visit, name: str, value: str | bool) -> dict[str, Any]:
 
     def choose() -> None:
         visit.choices.pop(name, None)
-        if chosen := st.session_state[name]:
+        if chosen := st.session_state[key]:
             visit.choices[name] = "on" if chosen is True else chosen
 
-    st.session_state[name] = value
-    return {"key": name, "on_change": choose}
+    key = f"kept-{name}"
+    st.session_state[key] = value
+    return {"key": key, "on_change": choose}
 
 
 def sources(visit: Visit) -> Sources:

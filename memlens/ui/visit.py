@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from memlens.apps import make_assistant
 from memlens.hosting import Host
 from memlens.models.client import Model
-from memlens.turn import App, Turn, check_message, explain, take_turn
+from memlens.turn import App, Turn, explain, take_turn
 from memlens.ui.jobs import Job
 from memlens.ui.transcript import Transcript
 from memory import Conversation, ConversationInfo, InputError, User, Workspace
@@ -89,9 +89,7 @@ class Visit:
         """An app by the name of its conversations. Any other name is a program's own, and reads as the assistant's."""
         if name == "shop":
             return self.shop()
-        return (
-            self.host.research("sample", keep_sources=False) if name == "research" else make_assistant()
-        )
+        return self.host.research("sample", keep_sources=False) if name == "research" else make_assistant()
 
     # Conversations
 
@@ -123,7 +121,7 @@ class Visit:
         transcript = self.reads.transcript
         if transcript is None or transcript.stale or transcript.chat is not chat:
             transcript = Transcript(chat, shown)
-            self.check_revision(self.user_id, transcript.revision)
+            self.check_revision(self.user_id, transcript.glance.revision)
             self.reads.transcript = transcript
         transcript.trim(shown)
         self.last_opened = chat.id
@@ -179,7 +177,7 @@ class Visit:
                 self.jobs.remove(job)
 
     def keep(self, user_id: str, turn: Turn[Any]) -> None:
-        self.check_revision(user_id, self.workspace.user(user_id).revision)
+        self.check_revision(user_id, turn.saved.revision)
         self.turns[turn.saved.reply.id] = turn
         if len(self.turns) > TURNS_KEPT:
             del self.turns[next(iter(self.turns))]
@@ -187,36 +185,45 @@ class Visit:
             self.reads.transcript.add(turn.saved)
 
     def _answer(self, app: Callable[[], App[Any]], job: Job, before: list[Job]) -> None:
+        def show(turn: Turn[Any]) -> None:
+            if turn.answer.forget:
+                self.start_over(job.user_id)
+            job.turn = turn
+
+        def model() -> Model | None:
+            job.model = self._model(notes)
+            return job.model
+
+        notes: list[str] = []
         try:
             for earlier in before:
                 earlier.done.wait()
             job.started = True
-            check_message(job.message)
-            order = app().command(job.message, job.chat)
-            adding = 0 if order and order.forget else len(job.message)  # a full workspace can still forget
-            self.host.admit(self.workspace, job.user_id, adding)
-            job.model, notes = (None, []) if order else self._model()
+            self.host.admit(self.workspace, job.user_id)
             job.turn = take_turn(
                 app(),
                 job.chat,
                 job.message,
-                job.model,
+                model,
                 lambda text: setattr(job, "text", text),
                 job.events.append,
                 notes,
+                at=job.at,
+                policy=job.policy,
+                admit=lambda: self.host.check_room(self.workspace, len(job.message)),
+                on_saved=show,
             )
-            if job.turn.answer.forget:
-                self.start_over(job.user_id)
         except Exception as error:
-            job.error = explain(error)
+            why = explain(error)
+            job.error = "" if job.turn else why  # once it is saved, to offer it again would save it twice
         finally:
             job.done.set()
 
-    def _model(self) -> tuple[Model | None, list[str]]:
+    def _model(self, notes: list[str]) -> Model | None:
         if self.built_in or not self.model_name:
-            return None, []
+            return None
         if own := self.own_model:
-            return Model(own.name, own.key, own.base_url, self.host.settings.turn_seconds), []
-        if model := self.host.model():
-            return model, []
-        return None, ["This site has used today's share of its model, so the built-in engine answered."]
+            return Model(own.name, own.key, own.base_url, self.host.settings.turn_seconds)
+        if (model := self.host.model()) is None:
+            notes.append("This site has used today's share of its model, so the built-in engine answered.")
+        return model

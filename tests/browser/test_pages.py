@@ -6,6 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from benchmarks.driver import choose, click, say, settle, visit
+from memlens.lesson.steps import STEPS
 from memory import Store
 
 
@@ -164,7 +165,7 @@ def test_a_user_is_exported_erased_and_imported(server, page):
 def test_every_lesson_step_runs_from_its_own_link_and_touches_no_real_row(server, page):
     with Store(server.db, embedder=None) as store:
         before = store.users()
-        for step in range(1, 9):
+        for step in range(1, len(STEPS) + 1):
             visit(page, f"{server.url}/lesson?step={step}")
             click(page, f"Run step {step}")
             expect(page.locator(".ml-verdict")).to_be_visible()

@@ -3,11 +3,12 @@
 import streamlit as st
 
 from memlens.ui import look
-from memlens.ui.inspector import budget, checkpoints, facts, recall, rows, transfer, why
+from memlens.ui.inspector import budget, checkpoints, facts, recall, receipts, rows, transfer, why
 from memlens.ui.visit import Visit
 
 VIEWS = {
     "Rows": rows.draw,
+    "Receipts": receipts.draw,
     "Facts": facts.draw,
     "Recall": recall.draw,
     "Why did it forget?": why.draw,

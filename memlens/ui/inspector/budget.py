@@ -30,7 +30,7 @@ def draw(visit: Visit) -> None:
 
     context = next_context(visit, chat, message, budget=budget, policy=policy)
     look.draw(receipt.budget_bar(context))
-    say_if_foreign(chat)
+    say_if_foreign(visit, chat)
     prompt, chart = st.columns(2, gap="medium")
     with prompt:
         st.subheader("What the next prompt would hold", anchor=False)

@@ -85,7 +85,7 @@ def _difference(change: Difference) -> Markup:
     ]
     for sign, messages in (("+", change.messages_added), ("−", change.messages_removed)):
         cards += [
-            look.card("window", f"{sign} Row {m.id} · {m.role}", look.shorten(m.text, 160), out=sign == "−")
+            look.card("window", f"{sign} Row {m.id} · {m.role}", look.shorten(m.shown, 160), out=sign == "−")
             for m in messages[:40]
         ]
         cards += [look.quiet(f"and {len(messages) - 40:,} more")] if len(messages) > 40 else []

@@ -2,14 +2,13 @@
 
 import math
 from collections import defaultdict
-from functools import partial
 
 import streamlit as st
 
 from memlens.ui import confirm, look
 from memlens.ui.visit import Visit
 from memory import Fact
-from memory.language import counted
+from memory.language import counted, dated, day_of
 
 PAGE = 20
 LONGEST = 1000  # characters
@@ -43,20 +42,22 @@ def draw(visit: Visit) -> None:
 
 def _draw_fact(visit: Visit, fact: Fact, history: list[Fact]) -> None:
     source = visit.user.message(fact.source_id) if fact.source_id else None
-    origin = f"From row {source.id}: “{look.shorten(source.text, 160)}”" if source else "Not from a saved message."
-    replaced = (look.chip(look.GREY, old.text, "replaced", out=True) for old in history)
-    about = " · ".join(filter(None, [fact.subject, fact.attribute, f"{fact.at:%d %b %Y}"]))
+    origin = f"Said on {day_of(fact.at)}, in row {source.id}" if source else f"Added on {day_of(fact.at)}"
+    if source and source.text.strip(" .!") != fact.text.strip(" .!"):
+        origin += f": “{look.shorten(source.text, 160)}”"
+    replaced = (look.chip(look.GREY, old.text, f"said on {day_of(old.at)}, replaced", out=True) for old in history)
+    about = " · ".join(filter(None, [fact.subject, fact.attribute, look.shorten(fact.value, 40)]))
     text, buttons = st.columns([4, 1.3], vertical_alignment="center")
     with text:
-        body = look.join([look.block("large", fact.text), look.quiet(origin), look.block("row", *replaced)])
-        look.draw(look.card("recalled", f"Fact {fact.id}", body, about))
+        words = look.block("large", f"“{dated(fact.text, fact.at)}”")
+        body = look.join([words, look.quiet(origin), look.block("row", *replaced)])
+        look.draw(look.card("recalled", f"Fact {fact.id}", body, f"filed under {about}"))
     with buttons, st.container(horizontal=True):
         with st.popover("Edit", size="small"), st.form(f"edit-{fact.id}", border=False):
             st.text_input("New wording", fact.text, key=f"wording-{fact.id}", max_chars=max(LONGEST, len(fact.text)))
             st.form_submit_button("Save", on_click=_save, args=(visit, f"wording-{fact.id}", fact))
         if st.button("Forget", key=f"forget-{fact.id}", size="small"):
-            question = f"Forget “{fact.text}”? Its history goes too, and its value is blanked in every saved message."
-            confirm.erase(visit, question, "forget it", partial(visit.user.forget, fact.id))
+            confirm.forget(visit, fact.id)
 
 
 def _save(visit: Visit, key: str, instead_of: Fact | None) -> None:

@@ -5,8 +5,8 @@ from typing import Any
 import streamlit as st
 
 from memlens.turn import load_context
-from memlens.ui import look
-from memlens.ui.controls import LISTED, describe
+from memlens.ui import lab_policies, look
+from memlens.ui.controls import describe
 from memlens.ui.visit import Visit
 from memory import Context, Conversation, ConversationInfo, User
 from memory.language import counted
@@ -17,7 +17,7 @@ def titled(info: ConversationInfo) -> str:
 
 
 def used(user: User) -> list[ConversationInfo]:
-    return [info for info in user.conversations() if info.messages or info.parent_id][:LISTED]
+    return [info for info in user.conversations() if info.messages or info.parent_id]
 
 
 def nothing_yet(user: User) -> None:
@@ -46,7 +46,10 @@ def next_context(visit: Visit, chat: Conversation, message: str, **options: Any)
     return load_context(visit.app(chat.app), chat, message, **options)
 
 
-def say_if_foreign(chat: Conversation) -> None:
+def say_if_foreign(visit: Visit, chat: Conversation) -> None:
+    """Say so when other code than ours fills this conversation's real prompts."""
+    if chat.app in look.APP_TITLES and lab_policies.chosen(visit, chat.app):
+        st.caption("A trial of the built-in policies. **Receipts** shows what your own policy really sent.")
     if chat.app not in look.APP_TITLES:
         st.caption(
             f"A trial with the conversation's saved options: the code of {look.plain(chat.app)} may ask for others. "

@@ -1,16 +1,18 @@
 """Rows: what the database really holds."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
+from datetime import tzinfo
 from itertools import groupby
 
 import streamlit as st
 from markupsafe import Markup
 
-from memlens.ui import confirm, look
+from memlens.ui import confirm, look, receipt
 from memlens.ui.inspector.picking import nothing_yet, titled, used
 from memlens.ui.visit import Visit
-from memory import Message, User
+from memory import Glance, Message, User
 from memory.language import counted
 
 PAGE = 30
@@ -33,10 +35,10 @@ def _draw_user(visit: Visit, user: User, search: str) -> None:
     if not conversations:
         nothing_yet(user)
         return
-    total = counted(user.count_messages(), "row")
-    by_app = {
-        look.APP_TITLES.get(info.app, info.app): user.count_messages(app=info.app) for info in conversations.values()
-    }
+    total = counted(sum(info.messages for info in conversations.values()), "row")
+    by_app: Counter[str] = Counter()
+    for info in conversations.values():
+        by_app[look.APP_TITLES.get(info.app, info.app)] += info.messages
     look.draw(
         look.block(
             "row",
@@ -68,28 +70,29 @@ def _draw_user(visit: Visit, user: User, search: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{look.plain(title)}**", width="stretch")
             if st.button("Clear conversation", key=f"clear-{id_}", icon=":material/delete:", size="small"):
-                confirm.erase(visit, f"Clear {title}? Facts taken from it stay.", "clear it", chat.erase)
-        context, summary = chat.context("", recall=False), chat.summary()
-        look.draw(
-            *(
-                [look.card("summary", f"Saved summary, through row {summary.through_id}", summary.text)]
-                if summary
-                else []
-            ),
-            _table(list(group), {message.id for message in context.window}, summary.through_id if summary else 0),
-        )
+                confirm.clear(visit, chat, title)
+        glance = chat.glance(0)
+        if summary := glance.summary:
+            look.draw(look.card("summary", f"Saved summary, through row {summary.through_id}", summary.text))
+        look.draw(_table(list(group), glance, visit.zone))
 
 
-def _table(messages: Sequence[Message], window: set[int], summarized: int) -> Markup:
+def _table(messages: Sequence[Message], glance: Glance, zone: tzinfo) -> Markup:
+    window = {message.id for message in glance.window}
+    summarized = glance.summary.through_id if glance.summary and glance.options.policy == "summarize" else 0
+
     def place(message: Message) -> str:
         if message.id in window:
             return "▼ window starts" if message.id == min(window) else "in the window"
-        return "in the summary" if message.id <= summarized else "outside"
+        return "offered to the summary" if message.id <= summarized else "outside"
 
-    rows = [(m.id, m.role, look.block("text", m.text), f"{m.at:%d %b %H:%M}", place(m)) for m in messages]
+    def when(message: Message) -> str:
+        return f"{message.at.astimezone(zone):%d %b %H:%M}" if 1900 < message.at.year < 9000 else ""
+
+    rows = [(m.id, receipt.role_of(m), look.block("text", look.long(m.shown)), when(m), place(m)) for m in messages]
     lit = {
         position: "window" if message.id in window else "summary"
         for position, message in enumerate(messages)
         if message.id in window or message.id <= summarized
     }
-    return look.table(["Row", "Role", "Text", "Saved (UTC)", "Next prompt"], rows, lit)
+    return look.table(["Row", "Role", "Text", "Saved", "Next prompt"], rows, lit)

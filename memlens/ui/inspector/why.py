@@ -38,7 +38,7 @@ def draw(visit: Visit) -> None:
         st.info("Type a word and press Enter. Nothing is sent or saved.", icon=":material/lightbulb:")
         return
     has_word = pattern(word).search
-    rows = [row for row in visit.user.messages(search=word, limit=SEARCHED) if has_word(row.text)]
+    rows = [row for row in visit.user.messages(search=word, limit=SEARCHED) if has_word(row.shown)]
     facts = [fact for fact in visit.user.facts(history=True) if has_word(fact.text)]
     context = next_context(visit, chat, message)
     held = holders(context, word)
@@ -49,7 +49,7 @@ def draw(visit: Visit) -> None:
     else:
         verdict = f"“{word}” is in none of {visit.user_id}'s messages or facts: never saved, or forgotten on request."
     look.draw(look.block("verdict", verdict))
-    say_if_foreign(chat)
+    say_if_foreign(visit, chat)
     if not rows and not facts:
         return
     said, remedy = st.columns(2, gap="medium")
@@ -77,7 +77,13 @@ def _place(item: Fact | Message, word: str, chat: Conversation, context: Context
     if line:
         fate = line.reason + ("" if line.score is None else f", score {line.score:.2f}")
     colour = "recalled" if kind == "fact" else "window"
-    return look.card(colour, title, _around(item.text, word), fate, out=not (line and line.included))
+    return look.card(
+        colour,
+        title,
+        _around(item.text if isinstance(item, Fact) else item.shown, word),
+        fate,
+        out=not (line and line.included),
+    )
 
 
 def _around(text: str, word: str) -> Markup:

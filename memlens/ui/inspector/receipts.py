@@ -1,0 +1,44 @@
+"""Receipts: what memory really sent for each turn of any app's conversation, as it was saved at the time."""
+
+import streamlit as st
+
+from memlens.ui import look, receipt
+from memlens.ui.inspector.picking import pick_conversation
+from memlens.ui.visit import Visit
+from memory import exchanges_of
+
+LATEST = 500  # turns to choose from at first
+SAVING = """context = chat.context(message)
+reply = your_agent(context.messages, message)
+chat.append(message, reply, context=context)  # or chat.extend(messages, context=context)"""
+
+
+def draw(visit: Visit) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        chat = pick_conversation(visit, "receipts")
+    if chat is None:
+        return
+    glance = chat.glance(LATEST)
+    cut = glance.length > len(glance.messages)
+    if cut and left.toggle("Offer every turn", help=f"Otherwise, the last {LATEST}.", key=f"every-{chat.id}"):
+        glance = chat.glance(glance.length)
+    turns = {exchange[0].id: exchange for exchange in reversed(exchanges_of(glance.messages))}
+    if not turns:
+        return
+    titles = {id_: f"Row {id_}: {look.shorten(' '.join(turn[0].shown.split()), 70)}" for id_, turn in turns.items()}
+    turn = turns[right.selectbox("Turn, latest first", titles, format_func=titles.__getitem__)]
+    look.draw(look.block("stack scroll", *map(receipt.message_card, turn)))
+    found = {row.id: saved for row in turn if (saved := chat.receipt(row.id)) is not None}
+    if not found:
+        st.info(
+            "No receipt was saved with this turn: it was imported, or saved without its context. "
+            "**Budget** shows a trial of the next prompt. To save receipts from your own code:",
+            icon=":material/lightbulb:",
+        )
+        st.code(SAVING)
+        return
+    row = max(found)
+    if len(found) > 1:  # an agent that asks its model again after each tool
+        row = st.segmented_control("Prompt", found, default=row, format_func="for row {}".format, required=True)
+    receipt.draw_saved(found[row])

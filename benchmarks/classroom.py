@@ -1,88 +1,46 @@
-"""A class on one hosted server: every visitor at once, each in a workspace of their own, all as `jim001`.
+"""A class on a hosted site, against the echo app: every visitor at once, each in a private workspace, as `jim001`.
 
-Sixty browsers would measure the browsers, so each visitor speaks Streamlit's own protocol over a WebSocket.
-Peak memory is read from /proc, so this runs on Linux.
+Peak memory and CPU time are read from /proc, so this runs on Linux.
 """
 
 import argparse
-import json
+import os
 import re
 import secrets
 import statistics
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.proto.WidgetStates_pb2 import WidgetState
-from websockets.sync.client import ClientConnection, connect
-
 from benchmarks.driver import Server
+from benchmarks.tab import PATIENCE, Tab, open_tab
 from benchmarks.web import ECHO, MESSAGES
 from memlens.hosting import browser_workspace
 from memory import MiniLM, Store
+from tests.support import postgres
 
-APPS = {"shopping": "shop", "research": "research", "assistant": "assistant"}
-
-
-class Tab:
-    """What a browser tab does, less the drawing."""
-
-    def __init__(self, socket: ClientConnection, page: str, token: str) -> None:
-        self.socket, self.page = socket, page
-        self.page_hash = self.input = self.fragment = self.asks_token = ""
-        self.errors: list[str] = []
-        self.texts: list[str] = []
-        self.run()
-        if self.asks_token:
-            self.run(WidgetState(id=self.asks_token, json_value=json.dumps({"token": token})))
-
-    def say(self, message: str) -> float:
-        state = WidgetState(id=self.input)
-        state.chat_input_value.data = message
-        began = time.perf_counter()
-        self.run(state, self.fragment)
-        return time.perf_counter() - began
-
-    def run(self, state: WidgetState | None = None, fragment: str = "") -> None:
-        request = BackMsg()
-        rerun = request.rerun_script
-        rerun.query_string, rerun.page_name, rerun.page_script_hash = "user=jim001", self.page, self.page_hash
-        rerun.fragment_id = fragment
-        rerun.widget_states.widgets.extend([state] if state else [])
-        self.socket.send(request.SerializeToString())
-        while True:
-            message = ForwardMsg.FromString(self.socket.recv(timeout=300, decode=False))
-            if message.HasField("script_finished") and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                return
-            self.read(message)
-
-    def read(self, message: ForwardMsg) -> None:
-        self.page_hash = message.navigation.page_script_hash or self.page_hash
-        element = message.delta.new_element
-        match element.WhichOneof("type"):
-            case "chat_input":
-                self.input, self.fragment = element.chat_input.id, message.delta.fragment_id
-            case "bidi_component":
-                self.asks_token = element.bidi_component.id
-            case "text":
-                self.texts.append(element.text.body)
-            case "exception":
-                self.errors.append(element.exception.message)
-            case "alert":
-                self.errors.append(element.alert.body)
+PAGES = list(MESSAGES)
 
 
 @dataclass(frozen=True)
 class Outcome:
     seconds: list[float]
     faults: list[str]
-    peak_mb: float
+    told_to_wait: int  # visitors
+    cpu_seconds: float  # of the servers, while the class talked
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.seconds)
+
+    @property
+    def slow(self) -> float:
+        return statistics.quantiles(self.seconds, n=20)[-1]
 
 
 def script(page: str, visitor: int, turns: int) -> list[str]:
@@ -90,39 +48,67 @@ def script(page: str, visitor: int, turns: int) -> list[str]:
     return [f"Remember that my ticket is mark{visitor}x", *MESSAGES[page] * turns][:turns]
 
 
-def hold_class(server: Server, visitors: int, turns: int, pause: float, echo: bool = False) -> Outcome:
+def hold_class(servers: Sequence[Server], visitors: int, turns: int, pause: float = 0, echo: bool = False) -> Outcome:
+    """With several servers, each visitor has a tab open on every one, and uses them in turn."""
     tokens = [secrets.token_hex(32) for _ in range(visitors)]
-    pages = [list(APPS)[number % len(APPS)] for number in range(visitors)]
-    everyone_is_here = threading.Barrier(visitors, timeout=300)
+    pages = [PAGES[number % len(PAGES)] for number in range(visitors)]
+    cpu: list[float] = []
+    everyone = threading.Barrier(visitors, lambda: cpu.append(sum(map(cpu_seconds, servers))), PATIENCE)
 
-    def attend(number: int) -> tuple[list[float], list[str]]:
-        url = server.url.replace("http", "ws", 1) + "/_stcore/stream"
-        with connect(url, max_size=None, open_timeout=300, ping_interval=None, proxy=None) as socket:
-            tab = Tab(socket, "" if echo else pages[number], tokens[number])
-            everyone_is_here.wait()
+    def attend(number: int) -> tuple[list[float], list[Tab]]:
+        with ExitStack() as stack:
+            page = "" if echo else pages[number]
+            tabs = [stack.enter_context(open_tab(server, page, tokens[number])) for server in servers]
+            everyone.wait()
             seconds = []
-            for message in script(pages[number], number, turns):
-                seconds.append(tab.say(message))
-                time.sleep(pause * (0.5 + (number * 7 + len(seconds) * 3) % 10 / 9))
-            everyone_is_here.wait()
-        marks = set(re.findall(r"mark(\d+)x", " ".join(tab.texts)))
-        return seconds, tab.errors + ([] if marks == {str(number)} else [f"visitor {number} saw the marks {marks}"])
+            for turn, message in enumerate(script(pages[number], number, turns)):
+                seconds.append(tabs[(number + turn) % len(tabs)].say(message))
+                time.sleep(pause * (0.5 + (number * 7 + turn * 3) % 10 / 9))
+            everyone.wait()
+        return seconds, tabs
 
-    def check_rows() -> Iterator[str]:
-        with Store(server.db, embedder=None) as store:
-            for number, token in enumerate(tokens):
-                rows = store.workspace(browser_workspace(token)).user("jim001").messages(limit=10 * turns)
-                said = [row.text for row in rows[::2]]
-                if said != script(pages[number], number, turns) or len(rows) != 2 * turns:
-                    yield f"visitor {number} has the rows {said}"
+    def check_screen(number: int, tabs: list[Tab]) -> Iterator[str]:
+        texts = [text for tab in tabs for text in tab.texts]
+        yield from (error for tab in tabs for error in tab.errors)
+        if (marks := set(re.findall(r"mark(\d+)x", " ".join(texts)))) != {str(number)}:
+            yield f"visitor {number} saw the marks {marks}"
+        if echo:
+            return
+        rows = [
+            row.text for row in store.workspace(browser_workspace(tokens[number])).user("jim001").messages(limit=999)
+        ]
+        if rows[::2] != script(pages[number], number, turns) or len(rows) != 2 * turns:
+            yield f"visitor {number} has the rows {rows}"
+        if unseen := set(rows) - set(texts):
+            yield f"visitor {number} was never shown {unseen}"
 
     with ThreadPoolExecutor(visitors) as pool:
         results = list(pool.map(attend, range(visitors)))
-    faults = [fault for _, found in results for fault in found] + ([] if echo else list(check_rows()))
-    faults += ["a traceback in the server's log"] * ("Traceback" in server.log)
-    status = Path(f"/proc/{server.process.pid}/status")
-    peak_kb = re.findall(r"VmHWM:\s*(\d+)", status.read_text("ascii")) if status.exists() else ["nan"]
-    return Outcome([second for seconds, _ in results for second in seconds], faults, float(peak_kb[0]) * 1024 / 1e6)
+    with Store(servers[0].env["MEMLENS_DB"], embedder=None) as store:
+        faults = [fault for number, (_, tabs) in enumerate(results) for fault in check_screen(number, tabs)]
+    faults += [f"a traceback in the log: {server.log[-500:]}" for server in servers if "Traceback" in server.log]
+    waited = sum(any(tab.told_to_wait for tab in tabs) for _, tabs in results)
+    return Outcome([second for seconds, _ in results for second in seconds], faults, waited, cpu[1] - cpu[0])
+
+
+def cpu_seconds(server: Server) -> float:
+    stat = Path(f"/proc/{server.process.pid}/stat")
+    return sum(map(int, stat.read_text("ascii").split()[13:15])) / os.sysconf("SC_CLK_TCK") if stat.exists() else 0
+
+
+def peak_mb(server: Server) -> float:
+    status = Path(f"/proc/{server.process.pid}/status").read_text("ascii")
+    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
+
+
+def open_before_class(server: Server, echo: bool) -> None:
+    """As a teacher does: the server loads its embedder and each app."""
+    for page in [""] if echo else PAGES:
+        with open_tab(server, page, secrets.token_hex(32)) as tab:
+            while tab.polling:  # the sidebar's progress bar, while MiniLM loads
+                time.sleep(0.5)
+                tab.run()
+            tab.say(MESSAGES[page or "assistant"][0])
 
 
 def main() -> None:
@@ -130,19 +116,37 @@ def main() -> None:
     parser.add_argument("--visitors", type=int, default=60)
     parser.add_argument("--turns", type=int, default=10)
     parser.add_argument("--pause", type=float, default=0, help="mean seconds between a reply and the next message")
+    parser.add_argument("--rounds", type=int, default=3, help="classes on each server, taken in turn")
+    parser.add_argument("--postgres", type=int, default=0, metavar="PROCESSES", help="app processes on one PostgreSQL")
     args = parser.parse_args()
     MiniLM()(["fetched now, so that the server has it from its first visitor"])
-    for name in ("echo", "MemLens"):
-        with tempfile.TemporaryDirectory() as folder:
-            echo = name == "echo"
-            with Server(Path(folder), script=ECHO) if echo else Server(Path(folder), local=False) as server:
-                outcome = hold_class(server, args.visitors, args.turns, args.pause, echo)
-                loaded = "onnxruntime" in Path(f"/proc/{server.process.pid}/maps").read_text("utf-8")
-        median, slow = statistics.median(outcome.seconds), statistics.quantiles(outcome.seconds, n=20)[-1]
-        print(
-            f"{name}: {len(outcome.seconds)} turns, median {median:.2f} s, 95th percentile {slow:.2f} s, "
-            f"peak {outcome.peak_mb:.0f} MB, embedder loaded: {loaded}, faults: {outcome.faults[:5] or 'none'}"
-        )
+    with ExitStack() as stack:
+
+        def start(script: Path | None = None, **env: str) -> Server:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            server = Server(folder, script=script) if script else Server(folder, local=False, env=env)
+            open_before_class(stack.enter_context(server), echo=bool(script))
+            return server
+
+        echo = start(ECHO)
+        if args.postgres:
+            url = stack.enter_context(postgres.new_database(stack.enter_context(postgres.server())))
+        ours = [start(MEMLENS_DB=url) for _ in range(args.postgres)] or [start()]
+        ratios = []
+        for _ in range(args.rounds):
+            floor = hold_class([echo], args.visitors, args.turns, args.pause, echo=True)
+            outcome = hold_class(ours, args.visitors, args.turns, args.pause)
+            for name, each in (("echo", floor), ("MemLens", outcome)):
+                print(
+                    f"{name:>8}: {len(each.seconds)} turns, median {each.median:.2f} s, 95th percentile {each.slow:.2f} s, "
+                    f"CPU {1000 * each.cpu_seconds / len(each.seconds):.1f} ms a turn, "
+                    f"told to wait: {each.told_to_wait}, faults: {each.faults[:3] or 'none'}",
+                    flush=True,
+                )
+            ratios.append((outcome.median / floor.median, outcome.slow / floor.slow))
+        median, slow = map(statistics.median, zip(*ratios, strict=True))
+        print(f"Against the echo app: median {median:.2f} times, 95th percentile {slow:.2f} times")
+        print(f"Peak memory, with MiniLM loaded: {max(map(peak_mb, ours)):.0f} MB (echo: {peak_mb(echo):.0f} MB)")
 
 
 if __name__ == "__main__":

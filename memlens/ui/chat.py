@@ -224,7 +224,10 @@ class ChatPage(ABC, Generic[A]):
             if self.more and st.button(self.more, key=f"more-{reply_id}", icon=icon, size="small", on_click=check):
                 st.dialog(self.more, width="large")(self._draw_more)(reply_id)
             unfold = look.unfolder(self.working) if self.working else ""
-            st.html(look.block("row about", unfold, reading.line(turn.reading), look.quiet(receipt.headline(turn))))
+            # An app with a working of its own shows there how it read a request.
+            personal = turn.saved.facts or turn.reading.small_talk or turn.reading.doing("recalls")
+            read_as = reading.line(turn.reading) if personal or not self.working else ""
+            st.html(look.block("row about", unfold, read_as, look.quiet(receipt.headline(turn))))
 
     def _check_current(self) -> None:
         """Before more of a turn is shown: another tab or process may have had some of it forgotten."""

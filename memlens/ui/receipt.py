@@ -98,13 +98,6 @@ def role_of(message: Message) -> str:
     return "tool result" if message.role == "tool" else message.role
 
 
-def message_card(message: Message) -> Markup:
-    kind = "message" if message.role == "user" else "window"
-    return look.card(
-        kind, f"Row {message.id} · {role_of(message)}", look.long(message.shown), message.tool_call_id or ""
-    )
-
-
 def saved_cards(saved: Saved, most: int = 200) -> Markup:
     cards = [
         look.card("window", f"Row {row.id} · {row.role}", look.shorten(row.text, most))

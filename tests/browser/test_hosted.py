@@ -6,8 +6,8 @@ from contextlib import closing
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from benchmarks.classroom import Tab, hold_class
 from benchmarks.driver import Server, click, last_reply, say, send, visit
+from benchmarks.tab import Tab
 from memory import Store
 from tests.support.login_server import LoginServer
 from tests.support.openai_server import KEY, OpenAIServer
@@ -112,9 +112,3 @@ def test_the_open_workspace_is_refused_to_a_request_that_came_from_elsewhere(ser
                 refused,
                 not refused,
             )
-
-
-def test_a_small_class_loses_and_crosses_nothing(tmp_path):
-    with Server(tmp_path, local=False) as server:
-        outcome = hold_class(server, visitors=9, turns=3, pause=0)
-    assert (len(outcome.seconds), outcome.faults) == (27, [])

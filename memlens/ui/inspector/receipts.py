@@ -28,7 +28,8 @@ def draw(visit: Visit) -> None:
         return
     titles = {id_: f"Row {id_}: {look.shorten(' '.join(turn[0].shown.split()), 70)}" for id_, turn in turns.items()}
     turn = turns[right.selectbox("Turn, latest first", titles, format_func=titles.__getitem__)]
-    look.draw(look.block("stack scroll", *map(receipt.message_card, turn)))
+    rows = [(row.id, receipt.role_of(row), look.block("text", look.long(row.shown))) for row in turn]
+    look.draw(look.block("scroll", look.table(["Row", "Role", "Text"], rows)))
     found = {row.id: saved for row in turn if (saved := chat.receipt(row.id)) is not None}
     if not found:
         st.info(

@@ -85,7 +85,7 @@ def cards(reading: Reading) -> Markup:
     def card(sentence: Sentence) -> Markup:
         heads = choices(sentence)
         meters = (_meter(QUESTIONS[name], choice) for name, choice in heads.items())
-        cues = {word for choice in heads.values() for cue in choice.because[:2] for word in cue.split()}
+        cues = {cue for choice in heads.values() for cue in choice.because[:2]}
         return look.block("clause", look.block("large text", "“", _marked(sentence, cues), "”"), *meters)
 
     by = "words and meaning" if reading.embedder else "words alone"
@@ -109,7 +109,12 @@ def _marked(sentence: Sentence, cues: set[str]) -> Markup:
     pieces: list[Markup | str] = []
     for token in sentence.tokens:
         start, end = token.start - sentence.start, token.end - sentence.start
-        if token.is_word and token.word in cues and done <= start and end <= len(text):
+        if token.is_word and any(_names(cue, token.word) for cue in cues) and done <= start and end <= len(text):
             pieces += [text[done:start], look.mark("message", text[start:end])]
             done = end
     return look.join([*pieces, text[done:]])
+
+
+def _names(cue: str, word: str) -> bool:
+    """Whether a head's feature is this word, its stem ("liv~") or its opening ("bisc-")."""
+    return cue == word or (cue.endswith(("~", "-")) and len(cue) > 2 and word.startswith(cue[:-1]))

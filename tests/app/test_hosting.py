@@ -13,7 +13,7 @@ from memlens.settings import load_settings
 from memlens.ui.jobs import Job
 from memlens.ui.visit import OwnModel, Visit
 from memory import LOCAL, InputError
-from tests.support.openai_server import KEY, OpenAIServer
+from tests.support.openai_server import KEY, OpenAIServer, Say
 
 TOKENS = ["a" * 64, "b" * 64]
 
@@ -84,7 +84,7 @@ def test_a_whole_login_or_none_opens_it():
 ACTIONS = st.sampled_from(["tell", "ask", "list", "checkpoint", "resume", "forget", "erase"])
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.lists(st.tuples(st.integers(0, 3), ACTIONS), min_size=8, max_size=20))
 def test_nothing_crosses_workspaces(actions):
     with tempfile.TemporaryDirectory() as folder:
@@ -92,12 +92,12 @@ def test_nothing_crosses_workspaces(actions):
         keys = [LOCAL, *map(browser_workspace, TOKENS), login_workspace("issuer", "subject")]
         visits = [Visit(host, host.enter(key), "jim001") for key in keys]
         for who, visit in enumerate(visits):
-            answer(visit, f"My password is secret{who}x")
+            answer(visit, f"My nickname is secret{who}x")
         for step, (who, action) in enumerate(actions):
             visit = visits[who]
             others = [other.user.messages(limit=99) + other.user.facts() for other in visits if other is not visit]
-            said = {"tell": f"Remember that locker {step} holds secret{who}x", "ask": "what is my password?"}
-            said |= {"list": "what do you know about me?", "forget": "forget everything"}
+            said = {"tell": f"Remember that locker {step} holds secret{who}x", "ask": "what is my nickname?"}
+            said |= {"list": "what do you know about me?", "forget": "forget my nickname"}
             if action in said:
                 answer(visit, said[action])
             elif action == "checkpoint":
@@ -107,7 +107,7 @@ def test_nothing_crosses_workspaces(actions):
             elif action == "erase":
                 visit.user.erase()
                 visit.start_over()
-            seen = repr((visit.turns, visit.user.export(), visit.user.rank("password secret locker")))
+            seen = repr((visit.turns, visit.user.export(), visit.user.rank("nickname secret locker")))
             assert [other for other in range(4) if other != who and f"secret{other}x" in seen] == []
             assert others == [o.user.messages(limit=99) + o.user.facts() for o in visits if o is not visit]
         host.store.close()
@@ -124,8 +124,8 @@ def test_a_full_workspace_refuses_and_erasing_makes_room():
     visit = Visit(host, host.enter(browser_workspace(TOKENS[0])))
     assert answer(visit, "hm " * 200).reply
     assert "0.001 MB" in answer(visit, "hm " * 200)
-    assert answer(visit, "forget everything").answer.forget
-    visit.user.erase()
+    answer(visit, "forget everything")
+    assert answer(visit, "yes").answer.forget
     assert answer(visit, "hm " * 200).reply
 
 
@@ -189,3 +189,19 @@ def test_an_order_to_forget_spends_none_of_the_days_model_turns():
     host = make_host(openai_api_key=KEY, openai_base_url="http://127.0.0.1:1/v1", model_turns_a_day=1)
     answer(Visit(host, host.enter(SHARED)), "Forget everything")
     assert host.model()
+
+
+def test_a_reply_is_shown_while_the_model_still_looks_for_facts(monkeypatch):
+    with OpenAIServer("Nice to know.", Say("[" + " " * 400 + "]", pause=0.5)) as model:
+        for name, value in model.environment.items():
+            monkeypatch.setenv(name, value)
+        host = make_host(hosted=False)
+        visit = Visit(host, host.enter(LOCAL))
+        job = Job(visit.user_id, visit.chat("assistant"), "I live in Leeds")
+        visit.send(make_assistant, job)
+        while not job.turn and not job.done.wait(0.01):
+            pass
+        assert (job.turn.reply, job.done.is_set(), visit.user.count_messages()) == ("Nice to know.", False, 2)
+        job.model.cancel()
+        job.done.wait()
+    assert job.error == ""

@@ -1,7 +1,9 @@
 """What the three chat pages share: receipts, the window's edge, bad input, and a turn that nothing interrupts."""
 
+import re
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -26,6 +28,34 @@ def test_an_example_runs_and_its_receipt_shows_the_prompt(server, page):
     click(page, "Receipt")
     for words in ("Instructions · system", "Window · user", text, "New message", "Left out, and why", "Thrown away"):
         expect(page.get_by_role("dialog")).to_contain_text(words)
+
+
+def test_a_receipt_gives_the_reading_and_reasons_and_outlasts_a_reload(server, new_page):
+    page = new_page(timezone_id="Pacific/Kiritimati")
+    visit(page, f"{server.url}/assistant?user=islander")
+    expect(say(page, "I live in Leeds")).to_contain_text(
+        re.compile(r"Read as\s*a statement about you: home\s*\d+% sure")
+    )
+    click(page, "New conversation")
+    say(page, "where do I live?")
+    click(page, "Receipt")
+    expect(page.locator(".ml-clause")).to_contain_text(re.compile(r"a question to memory\s*\d+%"))
+    expect(page.locator(".ml-item", has_text="I live in Leeds").first).to_contain_text(re.compile(r"· score \d"))
+    page.reload()
+    click(page, "Receipt")
+    sent = page.get_by_role("dialog").locator(".ml-card:not(.ml-out)", has_text="I live in Leeds")
+    expect(sent.first).to_contain_text("score")
+    with Store(server.db, embedder=None) as store:
+        assert store.user("islander").facts()[0].at.utcoffset() == timedelta(hours=14)
+
+
+def test_a_working_folds_away_behind_the_next_exchange_and_unfolds(server, page):
+    visit(page, f"{server.url}/shopping?user=folder")
+    say(page, "a tablet")
+    say(page, "under $450")
+    expect(page.locator("table:visible")).to_have_count(1)
+    page.locator(".ml-unfold summary:visible").click()
+    expect(page.locator("table:visible")).to_have_count(2)
 
 
 def test_messages_past_the_window_fade_and_are_really_forgotten(server, page):

@@ -28,7 +28,7 @@ def test_the_course_is_replayed_and_removed_and_a_real_user_is_left_alone(server
         click(page, "Replay the course")
         assert [store.user(name).count_messages() for name in ("jim001", "bond007", "analyst")] == [6, 4, 2]
         click(page, "jim001 · Shopping")
-        expect(page.locator("table")).to_contain_text("SpectraTab Max")
+        expect(page.locator("table:visible")).to_contain_text("SpectraTab Max")
         page.get_by_role("link", name="Home").click()
         click(page, "Remove the sample users")
         assert "jim001" in store.users()
@@ -41,7 +41,7 @@ def test_the_shop_answers_without_memory_and_shows_its_filter(server, page):
     say(page, "looking for a tablet")
     say(page, "under $450")
     page.get_by_text("Compare: without memory").click()
-    with_memory, without = (page.locator("table").nth(n) for n in (0, 1))
+    with_memory, without = (page.locator("table:visible").nth(n) for n in (0, 1))
     expect(without).to_contain_text("Mouse")
     expect(with_memory).not_to_contain_text("Mouse")
     click(page, "Filter and chart")
@@ -87,6 +87,63 @@ def test_a_fact_added_edited_and_forgotten_shows_in_the_next_reply(server, page)
     click(page, "Forget")
     click(page, "Yes, forget it")
     assert "Porto" not in ask()
+
+
+def test_forgetting_and_clearing_show_what_goes_and_facts_go_unless_kept(server, page):
+    with Store(server.db, embedder=None) as store:
+        user = store.user("tidy")
+        user.conversation("shop").append("a laptop with 16 GB RAM", "Here are two.")
+        for message in ("I play the cello", "I live in Leeds", "I am 16 years old"):
+            user.new_conversation("assistant").append(message, "Noted.")
+        visit(page, f"{server.url}/memory?user=tidy&view=Facts")
+        page.get_by_role("button", name="Forget").first.click()
+        expect(page.get_by_role("dialog")).to_contain_text("It is blanked in 1 saved message")
+        click(page, "Yes, forget it")
+        assert user.messages(app="shop")[0].text == "a laptop with 16 GB RAM"
+        open_view(page, "Rows")
+        for fact, keep in (("I play the cello", True), ("I live in Leeds", False)):
+            page.get_by_role("button", name="Clear conversation").nth(1).click()
+            expect(page.get_by_role("dialog").locator(".ml-card")).to_contain_text(fact)
+            if keep:
+                page.get_by_text("Keep the facts").click()
+                settle(page)
+            click(page, "Yes, clear it")
+        assert ([fact.text for fact in user.facts()], user.count_messages()) == (["I play the cello"], 4)
+
+
+def test_an_agents_own_conversation_shows_its_tool_calls_and_the_receipt_that_was_sent(server, page):
+    call = {"id": "c1", "type": "function", "function": {"name": "weather", "arguments": '{"city": "Leeds"}'}}
+    turn = [
+        {"role": "user", "content": "will it rain?"},
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "c1", "content": "12 C, showers"},
+        {"role": "assistant", "content": "Take a coat."},
+    ]
+    with Store(server.db, embedder=None) as store:
+        chat = store.user("engineer").conversation("my-agent", key="thread-7")
+        chat.append("was the zeppelin late?", "It was.")
+        chat.append("and the ferry?", "On time.")
+        chat.extend(turn, context=chat.context("will it rain?", 77, exchanges=1, policy="drop", recall=False))
+    visit(page, f"{server.url}/memory?user=engineer")
+    expect(page.locator("tr", has_text="tool call")).to_contain_text('weather({"city": "Leeds"})')
+    open_view(page, "Receipts")
+    expect(page.get_by_role("combobox", name="Conversation")).to_have_value(re.compile("my-agent .*thread-7"))
+    expect(page.get_by_text("of 77 tokens")).to_be_visible()
+    expect(page.locator(".ml-card:not(.ml-out)", has_text="and the ferry?")).to_contain_text("In the window")
+    expect(page.locator(".ml-card.ml-out", has_text="zeppelin")).to_contain_text("Outside the window")
+    choose(page, "Turn", "and the ferry?")
+    expect(page.get_by_text("No receipt was saved with this turn")).to_be_visible()
+
+
+def test_ids_are_exact_and_the_selector_finds_the_only_one_that_fits(server, page):
+    with Store(server.db, embedder=None) as store:
+        for name in ("Pat", "pat", "kofi"):
+            store.user(name).conversation("assistant").append(f"said by {name}", "Hello.")
+    visit(page, f"{server.url}/assistant?user=KOFI")
+    expect(page.get_by_test_id("stText").first).to_have_text("said by kofi")
+    for typed, meant in (("pat", "pat"), ("Pat", "Pat"), ("Kofi", "kofi")):
+        choose(page, "User id", typed)
+        expect(page.get_by_test_id("stText").first).to_have_text(f"said by {meant}")
 
 
 def test_recall_and_budget_are_trials_that_save_nothing(server, page):
@@ -174,6 +231,6 @@ def test_every_lesson_step_runs_from_its_own_link_and_touches_no_real_row(server
 
 def test_no_page_is_wider_than_a_phone(server, new_page):
     page = new_page(viewport={"width": 390, "height": 800}, color_scheme="dark")
-    for name in ("", "shopping", "research", "assistant", "memory", "lesson"):
+    for name in ("", "shopping", "research", "assistant", "memory", "lesson", "lab"):
         visit(page, f"{server.url}/{name}?user=shopper")
         assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), name

@@ -12,10 +12,11 @@ NOWHERE = "http://127.0.0.1:1"
 SERVICES = ("TAVILY", "WIKIPEDIA", "OPENWEATHER", "GEOCODING", "FORECAST")
 
 for name in list(os.environ):
-    if name.startswith(("OPENAI_", "TAVILY_", "OPENWEATHER", "MEMLENS_", "DATABASE_URL")):
+    if name.startswith(("OPENAI_", "TAVILY_", "OPENWEATHER", "MEMLENS_", "DATABASE_URL", "LANGCHAIN_", "LANGSMITH_")):
         del os.environ[name]
 os.environ |= {f"MEMLENS_{service}_URL": NOWHERE for service in SERVICES}
 os.environ |= {
+    "OPENAI_AGENTS_DISABLE_TRACING": "1",
     "ORT_DISABLE_TELEMETRY": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "STREAMLIT_BROWSER_GATHER_USAGE_STATS": "false",

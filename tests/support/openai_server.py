@@ -11,6 +11,7 @@ answers by itself (as those in FAILURES do) or returns a reply.
 
 import json
 import re
+import uuid
 from dataclasses import dataclass
 
 from memlens.models.client import Model
@@ -129,7 +130,9 @@ def _objection(body):
     if "input" in body:
         asked = {item["call_id"] for item in body["input"] if item.get("type") == "function_call"}
         answered = {item["call_id"] for item in body["input"] if item.get("type") == "function_call_output"}
-        return None if asked == answered else error(400, "No tool output found for a function call.")
+        if asked != answered:
+            return error(400, "No tool output found for a function call.")
+        return _parted(body["input"])
     asked = {call["id"] for message in body["messages"] for call in message.get("tool_calls", ())}
     if asked != {message["tool_call_id"] for message in body["messages"] if message["role"] == "tool"}:
         return error(400, "Each tool call needs a tool message.", param="messages")
@@ -144,6 +147,18 @@ def _objection(body):
     return error(400, "Unsupported parameter.", param=refused[0]) if refused else None
 
 
+def _parted(items):
+    """Reasoning must come with the item that followed it, and an item that has its id with its reasoning."""
+    ids = [item.get("id") or "" for item in items]
+    for id, following in zip(ids, [*ids[1:], ""], strict=True):
+        kind, _, answer = id.partition("_")
+        if kind == "rs" and following.split("_")[1:2] != [answer]:
+            return error(400, f"Item '{id}' of type 'reasoning' was provided without its required following item.")
+        if kind in ("fc", "msg") and f"rs_{answer.partition('_')[0]}" not in ids:
+            return error(400, f"Item '{id}' was provided without its required 'reasoning' item.")
+    return None
+
+
 def _words(text):
     return re.findall(r"\s*\S+|\s+", text)
 
@@ -151,6 +166,7 @@ def _words(text):
 def _complete(visit, say, made):
     server, body = visit.server.owner, visit.body
     usage = dict(zip(("prompt_tokens", "completion_tokens"), server.usage(body), strict=True))
+    usage["total_tokens"] = sum(count for count in usage.values() if isinstance(count, int))
     tool_calls = [{"id": id, "type": "function", "function": {"name": name, "arguments": a}} for id, name, a in made]
     if not visit.body.get("stream"):
         message = {"role": "assistant", "content": say.text or None, "refusal": say.refusal}
@@ -168,16 +184,18 @@ def _complete(visit, say, made):
 
 
 def _respond(visit, say, made):
-    output = [{"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "sealed"}]
-    output += [{"type": "function_call", "call_id": id, "name": name, "arguments": a} for id, name, a in made]
+    tag, done = uuid.uuid4().hex[:8], {"status": "completed"}
+    output = [{"type": "reasoning", "id": f"rs_{tag}", "summary": [], "encrypted_content": "sealed"}]
+    for n, (id, name, arguments) in enumerate(made):
+        call = {"call_id": id, "name": name, "arguments": arguments}
+        output.append({"type": "function_call", "id": f"fc_{tag}_{n}", **call, **done})
     if say.text or say.refusal:
-        piece = (
-            {"type": "refusal", "refusal": say.refusal} if say.refusal else {"type": "output_text", "text": say.text}
-        )
-        output.append({"type": "message", "role": "assistant", "content": [piece]})
+        text = {"type": "output_text", "text": say.text, "annotations": []}
+        piece = {"type": "refusal", "refusal": say.refusal} if say.refusal else text
+        output.append({"type": "message", "id": f"msg_{tag}", "role": "assistant", "content": [piece], **done})
     status = "incomplete" if say.finish == "length" else "completed"
-    usage = {"input_tokens": USAGE[0], "output_tokens": USAGE[1]}
-    response = {"status": status, "output": output, "usage": usage, "error": None}
+    usage = {"input_tokens": USAGE[0], "output_tokens": USAGE[1], "total_tokens": sum(USAGE)}
+    response = {"id": f"resp_{tag}", "status": status, "output": output, "usage": usage, "error": None}
     if not visit.body.get("stream"):
         visit.send(response)
         return

@@ -1,0 +1,1 @@
+"""MemLens inside other people's agents. Each module needs its own framework, so none is imported here."""

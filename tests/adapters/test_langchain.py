@@ -98,7 +98,15 @@ def test_streaming_and_async(server, kim):
     chunks = asyncio.run(astream(agent, {"messages": "Pune or Goa?"}))
     assert "".join(chunk.text for chunk, about in chunks if about["langgraph_node"] == "model") == "Both are warm."
     list(agent.stream({"messages": "Thanks"}, THREAD, stream_mode="messages"))
-    assert [message.role for message in history(kim)] == "user assistant tool tool assistant user assistant".split()
+    assert [message.role for message in history(kim)] == [
+        "user",
+        "assistant",
+        "tool",
+        "tool",
+        "assistant",
+        "user",
+        "assistant",
+    ]
     assert "warm in Goa" in sent(server) and len(kim.conversation("langchain", key="t").receipts()) == 2
 
 

@@ -52,9 +52,9 @@ FACTS = (  # what is said, what is asked, and the words that answer
     ("My birthday is on 9 November.", "When was I born?", "9 November"),
 )
 THINGS = (
-    "tide tables, sourdough, compound interest, bicycle gears, the Hanseatic League, cloud types, chess openings, "
-    "roof insulation, sonnets, solar panels, train timetables, knitting patterns, coffee roasting, map projections"
-).split(", ")
+    *("tide tables", "sourdough", "compound interest", "bicycle gears", "the Hanseatic League", "cloud types"),
+    *("chess openings", "roof insulation", "sonnets", "solar panels", "train timetables", "map projections"),
+)
 ASKS = ("Explain {} simply.", "What do beginners get wrong about {}?", "Give me a short history of {}.", "I like {}.")
 TOOL_ASK = "Look up the news on {}."
 REPLY = "Here is the short of it. " + "There are a few parts to this, and each one follows from the last. " * 5
@@ -133,7 +133,7 @@ class ChatModel(BaseChatModel):
 def with_agents(meter: Meter, file: Path, store: Store | None, recall: bool = False) -> Iterator[Say]:
     agent = agents.Agent("Helper", model=AgentsModel(meter), tools=[agents.function_tool(look_up)])
     session: Any = MemLensSession(store.user("ingrid"), "t") if store else agents.SQLiteSession("t", file)
-    config = agents.RunConfig(tracing_disabled=True, session_input_callback=session.recall if recall else None)
+    config = agents.RunConfig(tracing_disabled=True, **session.run_config if recall else {})
     with asyncio.Runner() as loop:
         yield lambda text: loop.run(agents.Runner.run(agent, text, session=session, run_config=config))
     if not store:
@@ -180,7 +180,7 @@ WAYS: dict[str, dict[str, Way]] = {
     "agents": {
         "SQLiteSession": with_agents,
         "MemLensSession": with_agents,
-        "MemLensSession, with recall": partial(with_agents, recall=True),
+        "MemLensSession, with run_config": partial(with_agents, recall=True),
     },
     "graph": {"SqliteSaver": with_graph, "MemLensMiddleware": with_graph},
     "chain": {"SQLChatMessageHistory": with_chain, "MemLensHistory": with_chain},

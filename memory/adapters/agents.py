@@ -14,7 +14,7 @@ Items = list[TResponseInputItem]
 
 
 class MemLensSession:
-    """`Runner.run(agent, message, session=session, run_config={"session_input_callback": session.recall})`"""
+    """`Runner.run(agent, message, session=session, run_config=session.run_config)`"""
 
     session_settings: SessionSettings | None = None
 
@@ -30,18 +30,16 @@ class MemLensSession:
         """For its receipts, its whole history and its checkpoints. These calls block."""
         return self._link.chat
 
+    @property
+    def run_config(self) -> dict[str, Any]:
+        """Fields of a `RunConfig` that show recall the new message, which the SDK does not pass to `get_items`."""
+        return {"session_input_callback": self._recall, "session_settings": SessionSettings(limit=0)}
+
     async def get_items(self, limit: int | None = None) -> Items:
         """Memory's part of the next prompt. With a `limit`, the last items as saved: the SDK checks its writes so."""
         if limit is None:
             return await asyncio.to_thread(self._prompt, None)
         return await asyncio.to_thread(self._last, limit) if limit > 0 else []
-
-    async def recall(self, history: Items, new: Items) -> Items:
-        """The `session_input_callback`. It alone is shown the new message in time to recall what that needs."""
-        question = question_in(cast(list[Item], new))
-        # In place: the SDK saves, as the user's new input, whatever it does not find in this list.
-        history[:] = await asyncio.to_thread(self._prompt, question) if question.strip() else history
-        return history + new
 
     async def add_items(self, items: Items) -> None:
         await await_session_mutation(asyncio.to_thread(self._add, items))
@@ -55,6 +53,12 @@ class MemLensSession:
         """Erase the conversation, and the facts that came from it."""
         self._sent = None
         await await_session_mutation(asyncio.to_thread(self._link.clear))
+
+    async def _recall(self, history: Items, new: Items) -> Items:
+        question = question_in(cast(list[Item], new)).strip()
+        # In place: the SDK saves, as the user's new input, whatever it does not find in this list.
+        history[:] = await asyncio.to_thread(self._prompt, question or None)
+        return history + new
 
     def _prompt(self, question: str | None) -> Items:
         context = self._sent = self._link.context(question)

@@ -158,7 +158,7 @@ class MemLensHistory(BaseChatMessageHistory):
             return self.recall(None)
         # RunnableWithMessageHistory reads this again after the reply, and saves as the user's input what lies past that
         # many messages. So the answer stands until then, unless something has been forgotten.
-        revision = self._link.user.revision
+        revision = self.chat.user.revision
         if self._lent is None or self._lent[0] != revision:
             self._withdrawn = {message.id for message in self._lent[1]} if self._lent else set()
             self._lent = revision, self.recall(None)

@@ -34,7 +34,7 @@ def agent_on(server, api=OpenAIResponsesModel, **more):
 
 def talk(server, session, *inputs, api=OpenAIResponsesModel, streamed=False, recall=True, **more):
     async def run():
-        agent, config = agent_on(server, api, **more), {"session_input_callback": session.recall} if recall else None
+        agent, config = agent_on(server, api, **more), session.run_config if recall else None
         for said in inputs:
             if streamed:
                 result = Runner.run_streamed(agent, said, session=session, run_config=config)

@@ -1,7 +1,7 @@
 """Blanking a message, with its content parts, its calls' arguments and its metadata, so that it can still be sent."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -16,9 +16,10 @@ Blanker = Callable[[str, str], str]  # (a text, the key that it stands under in 
 _STRUCTURE = ("id", "type", "tool_call_id", "call_id", "role", "status")  # keys that pair and sort; nobody said them
 
 
-def blanker(mentions: Mentions, near: str, about: set[int]) -> Blanker:
+def blanker(mentions: Mentions, near: str, told: Collection[int], shown: Collection[int] = ()) -> Blanker:
     def blank(text: str, key: str) -> str:
-        return phrases.blank(text, [span for span, _ in mentions.find(text, f"user {key}" if key else near, about)])
+        found = mentions.find(text, f"user {key}" if key else near, told, shown)
+        return phrases.blank(text, [span for span, _ in found])
 
     return blank
 

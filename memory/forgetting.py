@@ -104,8 +104,7 @@ def plan(sql: Connection, user: int, request: Forgetting, asking: Sequence[Messa
         made.touched = said
         made.blanked = {m.id: blank_message(m, blanker(mentions, "", ids)) for m in asking}
         return made
-    at_hand = _facts_at_hand(sql, user, doomed) | dict.fromkeys((message.id for message in asking), ids)
-    _blank_messages(made, said, mentions, at_hand, set(whole))
+    _blank_messages(made, said, mentions, set(whole), {message.id for message in asking})
     _blank_summaries(made, said, mentions)
     clauses = {fact.text for fact in doomed}
     for fact in kept:
@@ -129,7 +128,7 @@ def retract(sql: Connection, known: Known, doomed: Sequence[Fact], *, quotes: bo
     if quotes and doomed:
         mentions = Mentions(doomed, [fact for fact in known.facts if fact.id not in successors], values=False)
         replies = [as_message(row) for row in rows_of(sql, messages, known.user) if row.role != "user"]
-        _blank_messages(made, replies, mentions, {}, set())
+        _blank_messages(made, replies, mentions, set(), set())
         _blank_summaries(made, replies, mentions)
     made.carry_out()
 
@@ -145,17 +144,15 @@ def _with_history(known: Sequence[Fact], ids: set[int]) -> list[Fact]:
     return found
 
 
-def _facts_at_hand(sql: Connection, user: int, doomed: Sequence[Fact]) -> dict[int, set[int]]:
+def _facts_shown(sql: Connection, user: int, doomed: Sequence[Fact]) -> dict[int, set[int]]:
     """A reply's id -> the doomed facts that its receipt shows in its prompt."""
     ids = {fact.id for fact in doomed}
     rows = rows_of(sql, receipts, user) if ids else []
     return {row.message_id: saved_receipts.ids_in(row, "fact", included=True) & ids for row in rows}
 
 
-def _blank_messages(
-    made: Plan, said: Sequence[Message], mentions: Mentions, at_hand: Mapping[int, set[int]], whole: set[int]
-) -> None:
-    sources = defaultdict(set)
+def _blank_messages(made: Plan, said: Sequence[Message], mentions: Mentions, whole: set[int], asking: set[int]) -> None:
+    shown, sources = _facts_shown(made.sql, made.user, made.doomed), defaultdict(set)
     for fact in made.doomed:
         sources[fact.source_id].add(fact.id)
     asked: dict[int, tuple[str, set[int]]] = {}  # each conversation's last user message, and the facts that it told
@@ -163,7 +160,7 @@ def _blank_messages(
         near, told = asked.get(message.conversation_id, ("", set()))
         if message.role == "user":
             near, told = "", sources.get(message.id, set())
-            found = {fact for _, fact in mentions.find(message.text, about=told)}
+            found = {fact for _, fact in mentions.find(message.text, told=told)}
             asked[message.conversation_id] = message.text, told | found
             # A model may have reworded a fact. Then nothing tells which words gave it away, so all of them go.
             if told - found:
@@ -171,7 +168,8 @@ def _blank_messages(
         if message.id in whole:
             new = blank_whole(message)
         else:
-            new = blank_message(message, blanker(mentions, near, told | at_hand.get(message.id, set())))
+            told = {fact.id for fact in made.doomed} if message.id in asking else told
+            new = blank_message(message, blanker(mentions, near, told, shown.get(message.id, ())))
         if new != message:
             made.touched.append(message)
             made.blanked[message.id] = new

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -12,7 +12,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from memory.checks import check_text, folded, storable
 from memory.errors import InputError
-from memory.language import dated
+from memory.language import cached, dated
 from memory.records import Claim, Fact, View
 from memory.rows import END, as_fact, id_of, newest, rows_of, time_columns
 from memory.schema import facts
@@ -58,14 +58,11 @@ def tidy(claims: Iterable[Claim]) -> list[Claim]:
     ]
 
 
-def _gist(text: str) -> tuple[str, ...]:
+@cached(20_000)  # each new claim is set beside all of its user's facts
+def _gist(text: str) -> str:
     """What two wordings share when they say the same."""
     words = _WORD.findall(folded(text).replace("’", "'").replace("'m ", " am "))
-    return tuple(word for word in words if word not in _FILLERS) or tuple(words)
-
-
-def _value(fact: Fact) -> str:
-    return fact.value.casefold().rstrip(".,!;")
+    return " ".join([word for word in words if word not in _FILLERS] or words)
 
 
 class Ledger:
@@ -78,7 +75,6 @@ class Ledger:
         self._steps: list[tuple[Fact, bool, list[int]]] = []  # a new fact, whether it is single, and what it ends
         self._successors: dict[int, int] = {}
         self._replaced: list[Fact] = []
-        self._wordings: dict[tuple[str, str, str], dict[tuple[str, ...], list[Fact]]] = {}
 
     def current(self) -> Iterator[Fact]:
         """The facts that hold, newest first."""
@@ -89,23 +85,22 @@ class Ledger:
         """Take a claim, and give the fact that now stands for it. `by_date` lets a later statement keep its place."""
         self._claims += 1
         new = Fact(_UNSAVED + self._claims, claim.text, claim.subject, claim.attribute, claim.value, at, source_id)
-        wording = self._wording(new)
-        same = [fact for fact in wording if fact.id not in self._successors]
+        same = self._twins(new)
         named = [fact for id in claim.replaces if (fact := self._holder(id))]
-        rivals = self._holding(new.subject, new.attribute) if claim.single else []
+        rivals = self._standing(self._by_topic[new.subject, new.attribute]) if claim.single else []
         ended = {fact.id: fact for fact in (*rivals, *named) if fact not in same}
         later = [fact for fact in ended.values() if by_date and fact.at > at]
         seen = [fact for fact in same if not ended and self._view.sees_fact(fact.id)]
         if later or seen:
             return (later or seen)[0]
         # A fact is only ever replaced by a newer row: a checkpoint tells what then held from the ids alone.
-        self.put(new, claim.single, [*ended, *(fact.id for fact in same)])
+        self._put(new, claim.single, [*ended, *(fact.id for fact in same)])
         self._replaced += [fact for fact in ended.values() if fact in named or not _restates(new, fact)]
         return new
 
-    def put(self, new: Fact, single: bool, ended: list[int]) -> None:
-        self._wording(new).append(new)
-        self._topics[new.subject, new.attribute][_value(new)].append(new)
+    def _put(self, new: Fact, single: bool, ended: list[int]) -> None:
+        self._by_wording[new.subject, _gist(new.text)].append(new)
+        self._by_topic[new.subject, new.attribute].append(new)
         self._new[new.id] = new
         self._successors |= dict.fromkeys(ended, new.id)
         self._steps.append((new, single, ended))
@@ -113,8 +108,8 @@ class Ledger:
     def reword(self, old: Fact, claim: Claim, at: datetime) -> None:
         """Put a claim in a fact's place, though it may say the same."""
         new = Fact(_UNSAVED, claim.text, claim.subject, claim.attribute, claim.value, at)
-        rivals = self._holding(new.subject, new.attribute) if claim.single else []
-        self.put(new, claim.single, [fact.id for fact in (old, *self._wording(new), *rivals)])
+        rivals = self._standing(self._by_topic[new.subject, new.attribute]) if claim.single else []
+        self._put(new, claim.single, [fact.id for fact in (old, *self._twins(new), *rivals)])
 
     def save(self, sql: Connection, user: int, *then: Call) -> tuple[tuple[Fact, ...], tuple[Fact, ...]]:
         """Write what was added, in one round trip with some further statements. Gives new facts and replaced ones.
@@ -137,35 +132,38 @@ class Ledger:
         gone = (replace(f, id=ids.get(f.id, f.id), replaced_by=ids[self._successors[f.id]]) for f in self._replaced)
         return tuple(added), tuple(gone)
 
-    @cached_property
-    def _topics(self) -> dict[tuple[str, str], dict[str, list[Fact]]]:
-        """(subject, attribute) -> value -> facts."""
-        topics: dict[tuple[str, str], dict[str, list[Fact]]] = defaultdict(lambda: defaultdict(list))
+    def _index(self, label: Callable[[Fact], str]) -> dict[tuple[str, str], list[Fact]]:
+        index = defaultdict(list)
         for fact in self._known:
             if fact.replaced_by is None:
-                topics[fact.subject, fact.attribute][_value(fact)].append(fact)
-        return topics
+                index[fact.subject, label(fact)].append(fact)
+        return index
+
+    @cached_property
+    def _by_topic(self) -> dict[tuple[str, str], list[Fact]]:
+        return self._index(lambda fact: fact.attribute)
+
+    @cached_property
+    def _by_wording(self) -> dict[tuple[str, str], list[Fact]]:
+        return self._index(lambda fact: _gist(fact.text))
 
     @cached_property
     def _by_id(self) -> dict[int, Fact]:
         return {fact.id: fact for fact in self._known}
 
-    def _holding(self, subject: str, attribute: str) -> list[Fact]:
-        values = self._topics[subject, attribute]
-        for value in list(values):
-            values[value] = [fact for fact in values[value] if fact.id not in self._successors]
-            if not values[value]:
-                del values[value]
-        return [fact for same in values.values() for fact in same]
+    def _standing(self, filed: list[Fact]) -> list[Fact]:
+        filed[:] = [fact for fact in filed if fact.id not in self._successors]  # so that an import stays linear
+        return list(filed)
 
-    def _wording(self, fact: Fact) -> list[Fact]:
-        """The facts that say the same: one value is not enough, as "I love jazz" and "I hate jazz now" share theirs."""
-        key = fact.subject, fact.attribute, _value(fact)
-        if key not in self._wordings:
-            self._wordings[key] = defaultdict(list)
-            for other in self._topics[key[:2]][key[2]]:
-                self._wordings[key][_gist(dated(other.text, other.at))].append(other)
-        return self._wordings[key][_gist(dated(fact.text, fact.at))]
+    def _twins(self, new: Fact) -> list[Fact]:
+        """The facts in the same words, whatever their labels. "Tomorrow" must have meant the same day."""
+        return [
+            old
+            for old in self._standing(self._by_wording[new.subject, _gist(new.text)])
+            if _gist(dated(old.text, old.at)) == _gist(dated(new.text, new.at))
+            # An extractor may find two values in one sentence.
+            and not (old.id in self._new and old.source_id == new.source_id and old.value != new.value)
+        ]
 
     def _holder(self, id: int) -> Fact | None:
         """A fork names a fact as it saw it, which may since have been replaced."""

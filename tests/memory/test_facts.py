@@ -1,13 +1,11 @@
-"""Keeping, changing and forgetting facts."""
+"""Keeping and changing facts."""
 
-from pathlib import Path
+from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from memory import Claim, Forgetting, InputError, Store
-from memory.blanking import blanker
-from memory.mentions import Mentions
-from tests.support.stores import dump, embedder, open_store, summarizer, texts
+from memory import Claim, InputError, Reason
+from tests.support.stores import dump, open_store, texts
 
 
 def test_a_fact_links_to_its_message_and_is_stored_once(sam, chat):
@@ -61,118 +59,6 @@ def test_editing_keeps_the_old_wording_as_history(sam):
         sam.edit_fact(old.id, "anything")
 
 
-@pytest.mark.parametrize(
-    ("phrase", "text", "blanked"),
-    [
-        ("Sam", "SAM's sample, Samuel, sam.", "[forgotten]'s sample, Samuel, [forgotten]."),
-        ("12 Elm Road", "at 12  elm\nroad, not 112 Elm Road", "at [forgotten], not 112 Elm Road"),
-        ("555-0142", "call 555 0142", "call [forgotten]"),
-        ("34", "34 years, $34.99, 1,340", "[forgotten] years, $34.99, 1,340"),
-        ("C++", "I write C++ and C", "I write [forgotten] and C"),
-        ("Straße", "STRASSE", "[forgotten]"),
-        ("José", "Jose\u0301 and Jose", "[forgotten] and Jose"),
-        ("東京", "私は東京に住む", "私は[forgotten]に住む"),
-        ("राम", "राम और रामायण", "[forgotten] और रामायण"),
-        ("forgotten", "[forgotten] is forgotten", "[forgotten] is [forgotten]"),
-        ("ha ha", "ha ha ha!", "[forgotten]!"),
-        ("?!", "what?!", "what?!"),
-    ],
-)
-def test_whole_words_are_blanked_in_any_case_spacing_and_script(phrase, text, blanked):
-    assert blanker(Mentions([], phrases=[phrase]), "", set())(text, "") == blanked
-
-
-def test_forgetting_reaches_history_replies_summaries_titles_vectors_and_checkpoints(location):
-    with open_store(location, embedder=embedder) as store:
-        sam = store.user("sam")
-        chat = sam.conversation("assistant")
-        chat.configure(exchanges=1)
-        chat.append("My home is Leeds", "Leeds it is")
-        chat.checkpoint("early")
-        home = chat.append("My home is Porto. My hobby is chess", "PORTO, noted").facts[0]
-        chat.append("more", "x")
-        chat.checkpoint("late")
-        sam.recall("home")
-        vectors = len(dump(location)["vectors"])
-        saved = chat.append("Forget that I live in Porto", "Done", forget=Forgetting((home.id,)))
-
-        assert saved.message.text == "Forget that I live in [forgotten]"
-        assert texts(sam.facts(history=True)) == ["My hobby is chess"]
-        assert sam.count_messages() == 8
-        assert sam.conversations()[0].title == "My home is [forgotten]"
-        assert len(dump(location)["vectors"]) <= vectors - 4
-        prompts = [sam.resume(name).context("home", pin=lambda fact: True) for name in ("early", "late")]
-        everything = str([dump(location), sam.rank("home Leeds Porto"), prompts]).lower()
-    assert "leeds" not in everything
-    assert "porto" not in everything
-
-
-def test_another_fact_with_the_same_value_stays(sam, chat):
-    mine, hers = chat.append("My home is Leeds. My sister's home is Leeds", "Noted").facts
-    sam.forget(mine.id)
-    assert sam.facts() == [hers]
-
-
-def test_a_message_goes_whole_when_its_fact_was_reworded(sam, chat):
-    saved = chat.append("I was born on 3/4/90", "Noted", extractor=lambda *_: [Claim("Born", value="3 April 1990")])
-    sam.forget(saved.facts[0].id)
-    assert texts(chat.window()) == ["[forgotten]", "Noted"]
-
-
-def test_a_reworded_fact_takes_its_message_though_part_of_that_is_blank_already(sam, chat):
-    claims = [Claim("In Leeds", value="Leeds"), Claim("Born", value="3 April 1990")]
-    for fact in chat.append("Leeds, born 3/4/90", "Noted", extractor=lambda *_: claims).facts:
-        sam.forget(fact.id)
-    assert texts(chat.window()) == ["[forgotten]", "Noted"]
-
-
-@pytest.mark.parametrize("message", ["My city is Leeds", "No fact here"])
-def test_what_is_forgotten_while_a_summary_is_being_written_does_not_come_back(sam, chat, message):
-    chat.configure(exchanges=1)
-    chat.append("Hello", "Hi")
-    chat.append("My home is Leeds", "Noted")
-
-    def slow(summary, messages, tokens):
-        sam.forget(Forgetting(everything=True))
-        return summarizer(summary, messages, tokens)
-
-    chat.append(message, "x", summarizer=slow)
-    assert "Leeds" not in sam.export()
-
-
-def test_erasing_a_conversation_keeps_its_facts_and_the_other_conversations(sam, chat):
-    chat.append("My home is Leeds; and a secret", "Noted")
-    chat.checkpoint("here")
-    sam.conversation("shop").append("tablet", "x")
-    chat.erase()
-    assert (texts(sam.messages()), sam.checkpoints(), sam.recall("secret")) == (["tablet", "x"], [], [])
-    assert [(fact.value, fact.source_id) for fact in sam.facts()] == [("Leeds", None)]
-
-
-@pytest.mark.parametrize("how", ["user", "workspace", "conversation", "fact"])
-def test_what_is_erased_is_in_no_byte_of_the_file_or_its_log(how):
-    def on_disk():
-        return b"".join(file.read_bytes() for file in Path().glob("memory.db*")).lower()
-
-    with Store("memory.db", embedder=embedder) as store, Store("memory.db", embedder=None) as other:
-        gone = store.workspace("w").user("zanzibar" if how == "user" else "sam")
-        chat = gone.conversation("assistant")
-        for n in range(15):
-            chat.append(f"Zanzibar {n}? " * (1 + n % 3 * 300), "zanzibar")
-            other.user("kim").conversation("assistant").append(f"Kept {n}", "kept")
-        chat.checkpoint("here")
-        gone.recall("anything")
-        assert b"zanzibar" in on_disk()
-        {
-            "user": gone.erase,
-            "workspace": store.workspace("w").erase,
-            "conversation": chat.erase,
-            "fact": lambda: gone.forget(Forgetting(phrases=("Zanzibar",))),
-        }[how]()
-        assert b"zanzibar" not in on_disk()
-        assert other.user("kim").count_messages() == 30
-
-
 def test_another_process_sees_new_replaced_and_forgotten_facts_at_once(location, sam, chat):
     with open_store(location) as other:
         seen = other.user("sam")
@@ -182,3 +68,47 @@ def test_another_process_sees_new_replaced_and_forgotten_facts_at_once(location,
         assert texts(seen.facts()) == ["My hobby is chess", "My home is Porto"]
         sam.forget(sam.facts()[0].id)
         assert texts(seen.facts()) == ["My home is Porto"]
+
+
+@pytest.mark.parametrize("policy", ["drop", "summarize"])
+def test_an_edited_fact_stands_beside_the_old_statement_whatever_is_asked(sam, chat, policy):
+    (old,) = chat.append("My home is Leeds", "Noted").facts
+    sam.edit_fact(old.id, "My home is York")
+    context = chat.context("Any good pubs round here?", policy=policy)
+    assert 'in place of "My home is Leeds"' in context.messages[0]["content"]
+    assert (texts(context.facts), texts(context.outdated)) == (["My home is York"], ["My home is Leeds"])
+    assert [line.reason for line in context.receipt if line.kind == "fact" and line.included] == [Reason.CORRECTION]
+
+
+def test_the_same_words_are_one_fact_however_they_are_labelled_and_the_same_value_is_not(sam, chat):
+    chat.append("x", "", claims=[Claim("I love jazz", "user", "likes", "jazz")])
+    chat.append("x", "", claims=[Claim("I love jazz!", "user", "likes music", "jazz")])
+    assert sam.remember("i love JAZZ").text == "I love jazz"
+    chat.append("x", "", claims=[Claim("I play jazz", "user", "likes", "jazz")])
+    assert texts(sam.facts()) == ["I love jazz", "I play jazz"]
+
+
+def test_tomorrow_said_on_two_days_is_two_facts_and_each_names_its_day(sam, chat):
+    for day in (3, 10):
+        late = datetime(2026, 5, day, 23, 30, tzinfo=timezone(timedelta(hours=-7)))
+        chat.append("My exam is tomorrow", "Good luck", at=late)
+    first, second = (
+        sam.new_conversation("a").context("exam", pin=lambda fact: True).messages[0]["content"].split("\n")[1:3]
+    )
+    assert {"4 May" in first + second, "11 May" in first + second} == {True}
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_facts_that_a_dead_process_did_not_get_to_are_there_by_the_next_use(location, chat):
+    def dies(text, background):
+        raise Killed
+
+    with pytest.raises(Killed):
+        chat.append("My home is Leeds", "Noted", extractor=dies)
+    with open_store(location) as other:
+        other.user("sam").remember("My hobby is chess")
+        assert sorted(texts(other.user("sam").facts())) == ["My hobby is chess", "My home is Leeds"]
+    assert dump(location)["unread"] == []

@@ -287,7 +287,7 @@ class BaseConversation:
             return self._recall(message, known, view, offer, options, pin, old_messages, shown)
 
         packer = Packer(offer, options, own_policy, summarizer, count)
-        context = packer.pack(remembered)
+        context = replace(packer.pack(remembered), revision=known.revision)
         if thread is None or packer.lasting is None:
             return context
         draft = Draft(thread.id, known.revision, thread.summary, packer.lasting)

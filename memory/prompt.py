@@ -59,6 +59,7 @@ class Context:
     notes: tuple[str, ...] = ()  # such as that recall went by words alone
     outdated: tuple[Fact, ...] = ()  # replaced facts that the window or the summary still states
     draft: Draft | None = field(default=None, repr=False, compare=False)  # for `append` to save
+    revision: int = field(default=0, repr=False, compare=False)  # the user's, when it was made
 
     @property
     def messages(self) -> list[dict[str, Any]]:

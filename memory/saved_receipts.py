@@ -36,11 +36,12 @@ _ADD = Statement(receipts.insert().inline())
 _ADD_WITH_SUMMARY = Statement(receipts.insert().inline().values(summary_id=_LAST_SENT.scalar_subquery()))
 
 
-def saving(user: int, reply: Message, receipt: Receipt) -> list[Call]:
-    """The statements that save a receipt with the reply that its prompt led to."""
-    row = {"message_id": reply.id, "user_id": user, "budget": receipt.budget, "tokens": receipt.tokens}
-    row["lines"] = [_run(list(lines)) for _, lines in groupby(receipt, lambda it: (it.kind, it.reason, it.included))]  # type: ignore[assignment]
-    if summary := next((line.text for line in receipt if line.kind == "summary" and line.included), None):
+def saving(user: int, reply: Message, receipt: Receipt, *, with_summary: bool) -> list[Call]:
+    """The statements that save a receipt with its reply. A summary from before a forgetting must not come with it."""
+    runs = [_run(list(lines)) for _, lines in groupby(receipt, lambda line: (line.kind, line.reason, line.included))]
+    row = {"message_id": reply.id, "user_id": user, "budget": receipt.budget, "tokens": receipt.tokens, "lines": runs}
+    summary = next((line.text for line in receipt if line.kind == "summary" and line.included), None)
+    if summary and with_summary:
         sent = _ADD_SUMMARY(user=user, conversation=reply.conversation_id, summary=summary, message=reply.id)
         return [sent, _ADD_WITH_SUMMARY(conversation=reply.conversation_id, **row)]
     return [_ADD(**row)]

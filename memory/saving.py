@@ -48,9 +48,10 @@ class Saving:
 
     def run(self) -> Saved:
         backend = self.handle.scope.backend
-        reading = self._reading()
+        reading, options = self._reading(), self.handle.options
+        may_fold = options.policy == "summarize" and not self.context
         with ExitStack() as until_learnt:
-            with self.handle.write(page=page_for(self.handle.options.exchanges + 1)) as (sql, known, thread):
+            with self.handle.write(page_for(options.exchanges if may_fold else 1)) as (sql, known, thread):
                 claims, said = self._claims(known, thread, reading), thread.add(self.said)
                 unread = {message.id for message in said if claims is None and learning.is_read(message)}
                 until_learnt.enter_context(learning.being_read(backend, unread))
@@ -58,7 +59,9 @@ class Saving:
                 draft, folding = self._summary(known, thread, said)
                 calls = [learning.MARK_UNREAD(message_id=id, user_id=known.user) for id in unread]
                 calls += thread.saving(draft.summary) if draft else []
-                calls += saved_receipts.saving(known.user, said[-1], self.context.receipt) if self.context else []
+                if self.context:
+                    fresh = self.context.revision == known.revision
+                    calls += saved_receipts.saving(known.user, said[-1], self.context.receipt, with_summary=fresh)
                 saved = self._write(sql, known, thread, said, claims or (), calls)
             saved = replace(saved, summary=draft.summary if draft and not self.forget else None)
 

@@ -25,12 +25,14 @@ def is_current(sql: Connection, name: str) -> bool:
             raise StorageError(f"The database {name} is not MemLens's (it has a table {min(foreign)!r}): {advice}.")
         return False
     revision = sql.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+    if revision is None and sql.dialect.name == "postgresql":  # row-level security hides every row
+        raise StorageError(f"The database {name} shows this role no rows: connect as the role that owns its tables.")
     if revision not in REVISIONS:
         raise StorageError(f"The database {name} is from a newer release of MemLens: upgrade MemLens to open it.")
     return bool(revision == REVISIONS[-1])
 
 
-def upgrade(sql: Connection) -> None:
+def upgrade(sql: Connection, to: str = REVISIONS[-1]) -> None:
     """Run the missing migrations inside the caller's transaction, so that a crash leaves all of them or none."""
     from alembic import command
     from alembic.config import Config
@@ -38,4 +40,4 @@ def upgrade(sql: Connection) -> None:
     config = Config(attributes={"connection": sql})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
     with _one_at_a_time:
-        command.upgrade(config, "head")
+        command.upgrade(config, to)

@@ -5,19 +5,22 @@ import sqlite3
 import subprocess
 import sys
 import traceback
+import uuid
 from contextlib import closing
 from pathlib import Path
 
+import psycopg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import make_url
+from sqlalchemy import MetaData, NullPool, create_engine, make_url
 
-from memory import StorageError, migrations
+from memory import Claim, Forgetting, StorageError, Store, migrations
 from memory.database import Database
 from memory.engines import read_location
 from memory.schema import metadata
+from tests.support import postgres
 from tests.support.stores import open_store, texts
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -49,6 +52,67 @@ def test_the_files_of_every_earlier_release_open(fixture):
         context = noor.resume("before the move").context("home?", pin=lambda fact: True)
         assert (context.budget, context.summary) == (300, "My home is Leeds")
         assert sorted(fact.value for fact in context.facts) == ["Leeds", "chess"]
+
+
+def as_release_1_left_it(location):
+    """`format-1-apps.db` is release 1.0's own, from a talk with all three apps. A server gets its rows."""
+    if "://" not in location:
+        return shutil.copy(FIXTURES / "format-1-apps.db", location)
+    source = create_engine(f"sqlite:///{shutil.copy(FIXTURES / 'format-1-apps.db', '.')}", poolclass=NullPool)
+    with source.connect() as old, create_engine(read_location(location), poolclass=NullPool).begin() as new:
+        migrations.upgrade(new, "0001")
+        (tables := MetaData()).reflect(old)
+        for table in tables.sorted_tables:
+            if table.name != migrations.VERSION_TABLE and (rows := old.execute(table.select()).mappings().all()):
+                new.execute(table.insert(), rows)
+                if "id" in table.c:
+                    new.exec_driver_sql(f"SELECT setval('{table.name}_id_seq', max(id)) FROM {table.name}")
+    return location
+
+
+def test_a_database_of_release_1_goes_on_where_it_was(new_location):
+    with Store(as_release_1_left_it(new_location), embedder=None) as store:
+        assert (store.users(), store.user("priya").facts()) == (["jim001", "Priya"], [])
+        priya = store.find_user("priya")
+        assert (priya.count_messages(), len(priya.facts()), len(priya.facts(history=True))) == (30, 14, 15)
+        assert [each.app for each in priya.conversations()] == ["research", "shop", "assistant"]
+        chat = priya.conversation("assistant")
+        assert (chat.options.budget, chat.summary().text[:16]) == (200, "My name is Priya")
+        assert "The gate code is 4471" in texts(priya.new_conversation("a").context("What is the gate code?").facts)
+
+        saved = chat.append("x", "", claims=[Claim("We are in York now", "user", "home", "York", single=True)])
+        assert (saved.facts[0].id, texts(saved.replaced)) == (17, ["I moved to Leeds"])
+        priya.forget(Forgetting([fact.id for fact in priya.facts() if fact.attribute in ("age", "home")]))
+        left = "\n".join(texts(priya.messages()))
+        assert ("Bath" in left, "Leeds" in left, "are 16" in left) == (False,) * 3
+        assert ("I take a bath" in left, left.count("16 GB")) == (True, 4)
+
+
+def test_another_role_of_the_server_reads_and_writes_nothing(postgres_server):
+    """As on Supabase, where the role behind the public key is granted every table."""
+    role = f"anon_{uuid.uuid4().hex}"
+    with postgres.new_database(postgres_server) as url, psycopg.connect(url, autocommit=True) as sql:
+        with open_store(url) as store:
+            store.user("sam").conversation("a").append("My home is Leeds", "Noted")
+        tables = [name for (name,) in sql.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")]
+        assert set(tables) == {*metadata.tables, migrations.VERSION_TABLE}
+        assert (
+            sql.execute(
+                "SELECT relname FROM pg_class WHERE relname = ANY(%s) AND NOT relrowsecurity", [tables]
+            ).rowcount
+            == 0
+        )
+        sql.execute(f"CREATE ROLE {role}; GRANT ALL ON ALL TABLES IN SCHEMA public TO {role}; SET ROLE {role}")
+        try:
+            assert not any(sql.execute(f"SELECT * FROM {table}").fetchall() for table in tables)
+            assert sql.execute("DELETE FROM messages").rowcount == 0
+            with pytest.raises(psycopg.errors.InsufficientPrivilege):
+                sql.execute("INSERT INTO counters VALUES ('model', now(), 0)")
+            as_role = make_url(url).update_query_dict({"options": f"-c role={role}"})
+            with pytest.raises(StorageError, match="role that owns"):
+                open_store(as_role.render_as_string(hide_password=False))
+        finally:
+            sql.execute(f"RESET ROLE; DROP OWNED BY {role}; DROP ROLE {role}")
 
 
 def test_opening_a_current_database_loads_nothing_heavy():

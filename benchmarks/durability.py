@@ -1,6 +1,6 @@
 """Kill it, crowd it and take its disk away, then look at what is saved.
 
-    python -m benchmarks.durability [--kills 200] [--processes 8] [--exchanges 100]
+    python -m benchmarks.durability [--kills 1000] [--processes 8] [--exchanges 100]
 
 Each trial raises AssertionError at the first thing lost. The tests run the same trials, smaller.
 """
@@ -10,6 +10,7 @@ import json
 import multiprocessing
 import os
 import random
+import re
 import sqlite3
 import tempfile
 import time
@@ -22,7 +23,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
-from memory import Conversation, StorageError, Store, engines
+from memory import Background, Claim, Conversation, Forgetting, StorageError, Store, engines
 from tests.support import postgres
 
 IMPORTED = 200  # messages in each imported file
@@ -52,17 +53,26 @@ def _whole_pairs(store: Store) -> list[str]:
     return said[::2]
 
 
+def _as_fact(text: str, background: Background) -> list[Claim]:
+    return [Claim(text)]
+
+
+def _open(location: str) -> Store:
+    """With an extractor of the caller's, whose facts follow their exchange in a second transaction."""
+    return Store(location, embedder=None, extractor=_as_fact)
+
+
 def _work_until_killed(pipe: Connection, kind: str, location: str, round: int) -> None:
     if kind == "migration":
         pipe.send("starting")
-    store = Store(location, embedder=None)
+    store = _open(location)
     pipe.send("open")
     for number in count():
         name = f"{round}.{number}"
         if kind == "import":
             store.user(name).import_(json.dumps([{"role": "user", "content": name}] * IMPORTED))
         else:
-            _chat(store).append(name, f"re {name}")
+            _chat(store).append(name, f"re {name}", claims=[Claim(name)] if number % 2 else None)
         pipe.send(name)
 
 
@@ -71,7 +81,7 @@ def kills(folder: Path, rounds: int) -> Counter[str]:
     chance, landed = random.Random(7), Counter[str]()
     for round in range(rounds):
         kind = ("write", "migration", "import")[round % 3]
-        location = str(folder / f"{kind}{round if kind == 'migration' else ''}.db")
+        location = str(folder / f"{kind}{round if kind == 'migration' else round // 60}.db")
         process, pipe = _start(_work_until_killed, kind, location, round)
         heard = [pipe.recv()]
         time.sleep(chance.uniform(0, 0.08))
@@ -81,7 +91,7 @@ def kills(folder: Path, rounds: int) -> Counter[str]:
             while True:
                 heard.append(pipe.recv())
         acknowledged = set(heard) - {"starting", "open"}
-        with Store(location, embedder=None) as store:
+        with _open(location) as store:
             if kind == "import":
                 saved = [name for name in store.users() if name.startswith(f"{round}.")]
                 assert all(store.user(name).count_messages() == IMPORTED for name in saved), (
@@ -89,6 +99,7 @@ def kills(folder: Path, rounds: int) -> Counter[str]:
                 )
             else:
                 saved = _whole_pairs(store)
+                assert [fact.text for fact in store.user("sam").facts()] == saved, "an exchange has lost its fact"
             assert acknowledged <= set(saved), "something acknowledged is lost"
         with closing(sqlite3.connect(location)) as file:
             assert file.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
@@ -121,6 +132,36 @@ def crowd(location: str, processes: int, exchanges: int) -> int:
         pairs = _whole_pairs(store)
     assert len(set(pairs)) == len(pairs) == processes * exchanges
     return len(pairs)
+
+
+def _answer(pipe: Connection, location: str) -> None:
+    with Store(location, embedder=None) as store:
+        while name := pipe.recv():
+            user = store.user(name)
+            chat = user.conversation("assistant")
+            context = chat.context("Which locker?", exchanges=1)
+            chat.append("Which locker?", "That one.", context=context)
+            pipe.send(repr([context, user.facts(), user.recall("locker"), chat.receipts()]))
+
+
+def two_processes(location: str, rounds: int) -> int:
+    """One process tells and forgets for three users. The other, with warm caches, must know just what then holds."""
+    process, pipe = _start(_answer, location)
+    with pipe, Store(location, embedder=None) as store:
+        for round in range(rounds):
+            user, code = store.user(("pat", "Pat", "kim")[round % 3]), f"ZQ{round}X"
+            user.conversation("assistant").append(f"My locker is {code}", "Noted.")
+            pipe.send(user.id)
+            assert set(re.findall(r"ZQ\d+X", pipe.recv())) == {code}, "it misses a write, or has another's"
+            if round % 4:
+                user.forget(Forgetting(phrases=[code], everything=round % 4 == 1))
+            else:
+                user.erase()
+            pipe.send(user.id)
+            assert "ZQ" not in pipe.recv(), "it serves what was erased"
+        pipe.send(None)
+    process.join()
+    return rounds
 
 
 @contextmanager
@@ -202,7 +243,7 @@ def restart(cluster: postgres.Cluster) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Durability trials.")
-    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--processes", type=int, default=8)
     parser.add_argument("--exchanges", type=int, default=100)
     size = parser.parse_args()
@@ -213,6 +254,7 @@ def main() -> None:
         print(f"{trouble.__name__}, recovered: {file_trouble(trouble)}")
     with postgres.Cluster() as cluster, postgres.new_database(cluster.url) as url:
         print(f"PostgreSQL: {crowd(url, size.processes, size.exchanges)} whole pairs")
+        print(f"PostgreSQL: {two_processes(url, size.exchanges)} erasures, each seen at once by another process")
         print(f"restart, recovered: {restart(cluster)}")
 
 

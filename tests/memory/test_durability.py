@@ -16,6 +16,10 @@ def test_processes_that_start_together_write_whole_pairs(new_location):
     assert durability.crowd(new_location, processes=4, exchanges=12) == 48
 
 
+def test_another_process_serves_nothing_erased_and_nothing_of_another_users(location):
+    assert durability.two_processes(location, 8) == 8
+
+
 TROUBLES = [(durability.read_only, "read-only"), (durability.locked, "locked")]
 if os.name == "posix":
     TROUBLES.append((durability.full_disk, "disk may be full"))

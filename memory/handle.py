@@ -70,4 +70,5 @@ class Handle:
     def _seen(self, thread: Thread | None) -> Thread | None:
         if thread:
             self.options, self.source = thread.options, thread.row.source
+            self.id = self.id if self.key is None else thread.id  # after an erase, the key names a new one
         return thread

@@ -1,9 +1,8 @@
 """Whether a summary holds anything of a message. A summarizer does not say what it kept, so the words must show it."""
 
 import re
-from functools import lru_cache
 
-from memory.language import terms
+from memory.language import cached, terms
 
 SHARE = 0.6  # of a clause's terms: a summary may reword
 LONGEST = 4000  # characters of a message that are looked at
@@ -11,13 +10,9 @@ LONGEST = 4000  # characters of a message that are looked at
 _CLAUSE_END = re.compile(r"[.,;:!?]\s|\n| and | but ")
 
 
-@lru_cache(maxsize=4096)  # each turn asks again about the same few dozen messages
+@cached(4096)  # each turn asks again about the same few dozen messages
 def _clauses(text: str) -> tuple[frozenset[str], ...]:
     return tuple(frozenset(terms(clause)) for clause in _CLAUSE_END.split(text))
-
-
-def clear_cache() -> None:
-    _clauses.cache_clear()
 
 
 class Holding:

@@ -37,7 +37,7 @@ class Mentions:
     ) -> list[tuple[Span, int]]:
         """Each stretch to blank, with its fact's id.
 
-        `near` is what the text answers or stands under. Its exchange `told` some facts, and its prompt had others `shown`.
+        `near` is what the text answers or stands under. Facts were `told` in its exchange, or `shown` in its prompt.
         """
         if not self._traces.may_be_in(text) or not (matches := list(self._traces.find(words := words_of(text)))):
             return []

@@ -6,6 +6,7 @@ A change here needs a new file in `migrations/versions`.
 """
 
 import json
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -43,8 +44,10 @@ class Moment(TypeDecorator[datetime]):
     def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value and value.astimezone(UTC).replace(tzinfo=None)
 
-    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=UTC)
+    def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[Any], datetime | None]:
+        if dialect.name == "sqlite":  # in one step, as the usual three cost more than the query
+            return lambda text: text and datetime.fromisoformat(text + "Z")
+        return lambda time: time and time.replace(tzinfo=UTC)
 
 
 class Json(TypeDecorator[Any]):

@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, bindparam, select, text
 
-from memory import holding
 from memory.checks import folded
 from memory.database import Database
 from memory.known import NEWS, NOBODY, STATE, USER, Known, KnownUsers
@@ -55,7 +54,6 @@ class Backend:
             self.recaller.drop(user)
             self.known.drop(user)
         clear_caches()
-        holding.clear_cache()
 
     def clear_traces(self, *users: int, rebuild: bool) -> None:
         """After text is deleted, clear it out of this process's caches and out of the file."""

@@ -116,7 +116,11 @@ def _runs_on(trace: Trace, spot: Spot) -> bool:
 
 def _counts_something_else(trace: Trace, spot: Spot, closeness: Closeness) -> bool:
     before, after = spot.before, spot.words[spot.end : spot.end + 1]
-    if _runs_on(trace, spot) or spot.rest[:1] == ("of",) or any(word.gap in (":", "/") for word in (spot.first, *after)):
+    if (
+        _runs_on(trace, spot)
+        or spot.rest[:1] == ("of",)
+        or any(word.gap in (":", "/") for word in (spot.first, *after))
+    ):
         return True
     if spot.previous == trace.before or cues_in([spot.previous]) & trace.cues:
         return False

@@ -54,7 +54,7 @@ class _Compiled:
         self._readers = [(place, read) for place, read in enumerate(readers) if read]
 
     def parameters(self, values: Mapping[str, Any]) -> Any:
-        values = self._constants | dict(values)
+        values = {**self._constants, **values}
         for name, write in self._writers.items():
             values[name] = write(values[name])
         return values if self._order is None else [values[name] for name in self._order]
@@ -62,11 +62,10 @@ class _Compiled:
     def rows(self, cursor: Any) -> Rows:
         if not self._row:
             return [()] * cursor.rowcount
-        found = [list(row) for row in cursor.fetchall()]
-        for place, read in self._readers:
-            for row in found:
-                row[place] = read(row[place])
-        return list(map(self._row._make, found))
+        columns: list[Any] = list(zip(*cursor.fetchall(), strict=True))
+        for place, read in self._readers if columns else ():
+            columns[place] = map(read, columns[place])
+        return list(map(self._row, *columns)) if columns else []
 
 
 def together(sql: Connection, *calls: Call) -> list[Rows]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Literal
 
 from memory.language import KIN, MONTHS, NUMBERS, STOP_WORDS, USER
@@ -61,7 +61,7 @@ def is_marked(word: Word) -> bool:
 
 
 def traces_of(fact: Fact, holders: Mapping[str, set[str]], *, whole: bool) -> Iterator[tuple[Key, Trace]]:
-    """`holders` gives the subjects of the kept facts that have a word. Without `whole`, one of those has this clause."""
+    """`holders` gives the subjects of the kept facts that have a word. Without `whole`, one shares this clause."""
     clause, value, subject = words_of(fact.text), words_of(fact.value), key(words_of(fact.subject))
     start, end = next(((s, e) for s, e, _ in Phrases([(key(value), None)]).find(clause)), (0, 0))
     # A tagger may have taken only a part of "12 Elm Street".
@@ -73,13 +73,15 @@ def traces_of(fact: Fact, holders: Mapping[str, set[str]], *, whole: bool) -> It
     values = [clause[start:end], value] if end else [value] if value else marked
 
     labels = [*key(words_of(fact.attribute)), *_ALSO_CUES.get(fact.attribute.rpartition(" ")[2], "").split()]
-    cues = cues_in([*key(clause[:start]), *key(clause[end:]), *labels]) - cues_in(key(sum(values, [])))
+    cues = cues_in([*key(clause[:start]), *key(clause[end:]), *labels]) - cues_in(key(chain(*values)))
     whose = ME | YOU if fact.subject == USER else OTHERS.union(subject)
     before = clause[start - 1].folded if start else ""
     base = Trace("word", fact.id, 0, before, cues, whose, private=bool(_PRIVATE.search(fact.attribute)))
     if whole and len(clause) > max(end - start, 1):
         # Nor may the tagger have found the telling word at all.
-        lead = next((n for n, word in enumerate(clause[:start]) if is_marked(word) and word.folded not in subject), start)
+        lead = next(
+            (n for n, word in enumerate(clause[:start]) if is_marked(word) and word.folded not in subject), start
+        )
         yield key(clause), replace(base, kind="clause", lead=lead)
     elif not value:
         values.append(clause)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from memory import tools
 from memory.checks import storable
 from memory.records import Message, Options, Summarizer, Summary, TokenCounter
+from memory.summarizing import summarize
 
 CUT = " […cut]"
 SUMMARY_HEADING = "Earlier in this conversation:\n"
@@ -78,6 +79,8 @@ def fit(messages: Sequence[Message], tokens: int, count: TokenCounter) -> list[M
         tokens -= cost
     if groups and not kept:
         kept = _cut_exchange(groups[-1], tokens, count)
+    if not any(message.extra for message in kept):
+        return kept
     parted = tools.unpaired(kept) - tools.unpaired(messages)  # where someone spoke between a call and its result
     return [message for message in kept if message.id not in parted]
 
@@ -139,8 +142,9 @@ def fold(
     """Extend a summary with messages. With none, only shorten it if it outgrows its room."""
     tokens = _text_room(room, count)
     text = summary.text if summary else ""
-    for start in range(0, len(messages), BATCH):
-        text = summarizer(text, messages[start : start + BATCH], tokens)
+    batch = BATCH + len(messages) * (summarizer is summarize)  # ours picks what is worth reading of a backlog
+    for start in range(0, len(messages), batch):
+        text = summarizer(text, messages[start : start + batch], tokens)
     if not messages and count(text) > tokens:
         text = summarizer(text, [], tokens)
     through = messages[-1].id if messages else summary.through_id if summary else 0

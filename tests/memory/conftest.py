@@ -1,5 +1,6 @@
 """A test that takes `location`, `store`, `sam` or `chat` runs twice: on SQLite and on PostgreSQL."""
 
+import shutil
 from contextlib import ExitStack
 
 import psycopg
@@ -24,11 +25,17 @@ def postgres_database(postgres_server):
         yield url
 
 
+@pytest.fixture(scope="session")
+def empty_file(tmp_path_factory):
+    open_store(file := tmp_path_factory.mktemp("empty") / "memory.db").close()
+    return file
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def location(request, tmp_path):
     """A database with no rows."""
     if request.param == "sqlite":
-        return str(tmp_path / "memory.db")
+        return str(shutil.copy(request.getfixturevalue("empty_file"), tmp_path))
     url = request.getfixturevalue("postgres_database")
     with psycopg.connect(url) as connection:  # quicker than making one for each test
         connection.execute("DELETE FROM workspaces; DELETE FROM counters")

@@ -60,6 +60,10 @@ class _Entry:
         return InputError(f"{self.place}: {why}.")
 
 
+def decoded(data: bytes) -> str:
+    return (data and UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup) or ""
+
+
 def read_scripts(path: Path = SAMPLE) -> list[Script]:
     """The conversations in a file, or in a folder's .txt files."""
     files = [path]
@@ -114,9 +118,8 @@ def _entries(file: Path) -> Iterator[_Entry]:
         data = opened.read(LARGEST + 1)
     if len(data) > LARGEST:
         raise InputError(f"{file.name} is over {LARGEST // 10**6} MB: split it into several files in one folder.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
     entry = None
-    for number, line in enumerate(map(str.strip, (text or "").splitlines()), 1):
+    for number, line in enumerate(map(str.strip, decoded(data).splitlines()), 1):
         place = f"{file.name}, line {number}"
         if found := _LABEL.fullmatch(line):
             if entry:

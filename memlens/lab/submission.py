@@ -11,7 +11,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -19,7 +18,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import NonNegativeFloat, TypeAdapter, ValidationError
 
 from memlens.lab.exercises import EXERCISES
 from memlens.lab.scoring import BUDGETS, Method, Score, score
@@ -34,7 +33,7 @@ LONGEST_REPLY = 10_000_000  # bytes
 # What Python needs to start, and so no key.
 INHERITED = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "HOME", "USERPROFILE", "TEMP")
 
-_REPLY = TypeAdapter(tuple[str, Any])
+_REPLY = TypeAdapter(tuple[str, Any, NonNegativeFloat])
 _TEXT, _NAMES, _FAULTS = TypeAdapter(str), TypeAdapter(list[str]), TypeAdapter(dict[str, str])
 _KEPT, _CLAIMS = TypeAdapter(list[tuple[int | None, str]]), TypeAdapter(list[Claim])
 
@@ -83,6 +82,10 @@ class Submission:
             pass
         self._folder.cleanup()
 
+    def _run_out(self) -> None:
+        self.left = 0
+        self._kill()
+
     def _kill(self) -> None:
         """With all that it started."""
         if sys.platform == "win32":
@@ -94,7 +97,8 @@ class Submission:
     def call(self, shape: TypeAdapter[T], order: str, *arguments: object) -> T:
         if not self.failure:
             try:
-                self.failure, value = _REPLY.validate_json(self._exchange(pickle.dumps((order, arguments))))
+                self.failure, value, spent = _REPLY.validate_json(self._exchange(pickle.dumps((order, arguments))))
+                self.left -= spent
                 if not self.failure:
                     return shape.validate_python(value)
             except ValidationError as error:
@@ -107,7 +111,7 @@ class Submission:
 
     def _exchange(self, request: bytes) -> bytes:
         assert self._process.stdin and self._process.stdout
-        clock, began, line = threading.Timer(self.left, self._kill), time.monotonic(), b""
+        clock, line = threading.Timer(self.left, self._run_out), b""
         clock.start()
         try:
             with suppress(OSError):
@@ -116,7 +120,6 @@ class Submission:
                 line = self._process.stdout.readline(LONGEST_REPLY)
         finally:
             clock.cancel()
-        self.left -= time.monotonic() - began
         if self.left <= 0:
             raise SubmissionError(f"It passed the time limit of {self.seconds:g} seconds: look for an endless loop.")
         if len(line) == LONGEST_REPLY:

@@ -6,6 +6,7 @@ import os
 import pickle
 import random
 import sys
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO
 
+from memlens.lab.scripts import decoded
 from memory import Claim, Fact, Message
 from memory.language import Reading, read
 
@@ -24,11 +26,12 @@ FUNCTIONS = {
 }
 POLICY_RETURNS = "my_policy must return a list of messages and notes"
 EXTRACTOR_RETURNS = "my_extractor must return a list of Claim"
+MOST_CLAIMS = 50  # from one message: the marker must store and search them, on its own time
 MOST_MEMORY = 2**30  # bytes
 
 
 class WrongResult(Exception):
-    """A function returned the wrong kind of thing."""
+    """The file, or what it returned, is the wrong kind of thing."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,9 @@ class Worker:
         sys.argv[:] = [self._file]
         sys.path.append(str(Path(self._file).parent))  # last, so that a classmate's `random.py` hides nothing
         names = vars(self._module)
-        exec(compile(Path(self._file).read_bytes(), self._file, "exec"), names)
+        if "\0" in (source := decoded(Path(self._file).read_bytes())):
+            raise WrongResult("It is not plain text: save it from a code editor, as a .py file.")
+        exec(compile(source, self._file, "exec"), names)
         self._functions = {part: names[name] for part, its in FUNCTIONS.items() for name in its if name in names}
         return list(self._functions)
 
@@ -104,6 +109,10 @@ class Worker:
         claims = listed(
             self._functions["extractor"](message, Sent(message, facts, messages)), (Claim,), EXTRACTOR_RETURNS
         )
+        if len(claims) > MOST_CLAIMS:
+            raise WrongResult(
+                f"my_extractor took {len(claims):,} claims from one message, and the limit is {MOST_CLAIMS}."
+            )
         return [asdict(claim) for claim in claims]
 
     def exercise(self, name: str) -> dict[str, str]:
@@ -135,10 +144,11 @@ def main(file: str, seconds: str) -> None:
     while requests.peek(1):  # type: ignore[attr-defined]
         order, arguments = pickle.load(requests)
         faulthandler.dump_traceback_later(float(seconds) + 5, exit=True)  # should nobody be left to stop it
+        began = time.monotonic()  # timed here, so that the marker's work on other files is not charged to this one
         try:
-            reply = json.dumps(["", getattr(worker, order)(*arguments)])
+            reply = json.dumps(["", getattr(worker, order)(*arguments), time.monotonic() - began])
         except BaseException as error:
-            reply = json.dumps([describe(error, file), None])
+            reply = json.dumps([describe(error, file), None, 0])
         faulthandler.cancel_dump_traceback_later()
         replies.write(reply.encode() + b"\n")
         replies.flush()

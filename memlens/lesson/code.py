@@ -40,16 +40,13 @@ def window(store: Store, answer: Engine, exchanges: int) -> None:
 def budget(store: Store, answer: Engine, policy: str) -> None:
     chat = store.user("student").conversation("assistant")
     chat.configure(budget=80, policy=policy, recall=False)
-    for message in [
-        "My dog's name is Biscuit",
-        "Sorry, it has been such a long day, with one thing after another. Anyway, I live in Leeds.",
-        "The bus was so slow again today, and the traffic was even worse. Oh, and I play the cello.",
-        "That was a lot of rain this morning. By the way, I work as a nurse.",
-        "Nearly done now, thanks for listening. I'm vegetarian.",
-        "What is my dog's name?",
-    ]:
-        context = chat.context(message)
-        chat.append(message, answer(context, message))
+    chat.append("My dog's name is Biscuit", "What a good name.")
+    chat.append("How long should a walk be?", "Most dogs are happy with half an hour, twice a day.")
+    chat.append("Is rain a problem?", "Not at all, so long as there is a towel by the door.")
+    chat.append("What about very hot days?", "Go early or late, carry water, and keep off pavements.")
+    chat.append("Are sticks safe to chase?", "They can splinter, so a rubber ball is safer to throw.")
+    chat.append("Is swimming good exercise?", "It is, in calm water that is easy to climb out of.")
+    answer(chat.context("What is my dog's name?"), "What is my dog's name?")
 
 
 def facts(store: Store, answer: Engine, print: Print) -> None:
@@ -97,7 +94,12 @@ def tools(store: Store, answer: Engine) -> None:
 
 def reading(store: Store, print: Print) -> None:
     chat = store.user("student").conversation("assistant")
-    for message in ["I live in Leeds", "My sister lives in Porto", "Is Oslo a good place to live?", "I moved to York"]:
+    for message in [
+        "I live in Leeds",
+        "My sister lives in Porto",
+        "Is Oslo a good place to live?",
+        "Now I live in York",
+    ]:
         for clause in chat.read(message).sentences:
             print(clause.text, clause.act, clause.about, clause.topic)
         chat.append(message, "Noted.")

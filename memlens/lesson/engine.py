@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from memlens.turn import Answer, App, Request
-from memory import Context, Part
+from memory import Context, Embedder, Part
+from memory.language import read
 
 A = TypeVar("A", bound=Answer, covariant=True)
 
@@ -24,10 +25,11 @@ class Exchange(Generic[A]):
 @dataclass
 class Recorder(Generic[A]):
     app: App[A]
+    embedder: Embedder | None = None
     exchanges: list[Exchange[A]] = field(default_factory=list)
 
     def __call__(self, context: Context, message: str) -> str:
-        request = Request(message, context)
+        request = Request(message, context, reading=read(message, self.embedder))
         answer = self.app.answer(request)
         self.exchanges.append(Exchange(message, context, request.prompt(self.app.instructions), answer))
         return answer.reply

@@ -51,17 +51,16 @@ class Experiment:
 
 def _quiz(result: type[Quiz], expected: str, function: Callable[..., None], **values: object) -> Experiment:
     def run(lab: Lab) -> Quiz:
-        engine = Recorder(make_assistant())
+        engine = Recorder(make_assistant(), lab.embedder)
         with lab.scratch() as store:
             function(store, engine, **values)
-            rows = store.user("student").count_messages() - 2
-        return result(engine.exchanges[0], engine.exchanges[-1], expected, rows)
+        return result(tuple(engine.exchanges), expected)
 
     return Experiment(run, (code.listing(function, ":memory:", **values),))
 
 
 def _facts(lab: Lab) -> Recalled:
-    engine, rankings = Recorder(make_assistant()), list[Ranking]()
+    engine, rankings = Recorder(make_assistant(), lab.embedder), list[Ranking]()
     with lab.scratch() as store:
         code.facts(store, engine, rankings.append)
     return Recalled("Sam", engine.exchanges[0], "Suggest a mountain trail", "hiking", *rankings)
@@ -76,7 +75,7 @@ def _checkpoint(lab: Lab) -> Resumed:
 
 
 def _shoppers(lab: Lab) -> Rewritten:
-    engine = Recorder(lab.shop())
+    engine = Recorder(lab.shop(), lab.embedder)
     with lab.scratch() as store:
         code.shoppers(store, engine)
         own = {name: {message.id for message in store.user(name).messages()} for name in ("jim001", "bond007")}
@@ -85,7 +84,7 @@ def _shoppers(lab: Lab) -> Rewritten:
 
 
 def _tools(lab: Lab) -> Discarded:
-    engine = Recorder(lab.research())
+    engine = Recorder(lab.research(), lab.embedder)
     with lab.scratch() as store:
         code.tools(store, engine)
     first, second = engine.exchanges

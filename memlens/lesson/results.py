@@ -34,10 +34,17 @@ def _is(yes: bool) -> str:
 class Quiz(Result):
     """Something was told, and later asked for."""
 
-    told: Exchange[Answer]
-    asked: Exchange[Answer]
+    exchanges: tuple[Exchange[Answer], ...]  # that the engine answered; the question is last
     answer: str  # the word that a right reply holds
-    rows: int  # in the database before the question
+
+    @property
+    def asked(self) -> Exchange[Answer]:
+        return self.exchanges[-1]
+
+    @property
+    def rows(self) -> int:
+        """In the database before the question."""
+        return sum(line.count for line in self.asked.context.receipt if line.kind == "message")
 
     @property
     def in_prompt(self) -> bool:
@@ -242,6 +249,6 @@ class Read(Result):
         current = [f"“{fact.text}”" for fact in self.facts if fact.current]
         return (
             f"{counted(len(self.clauses), 'clause')} gave {counted(len(self.facts), 'fact')}, "
-            f"and {len(self.facts) - len(current)} of those was replaced.\n"
+            f"and {len(self.facts) - len(current)} of those gave way to a newer one.\n"
             f"Still held: {listing(current) or 'nothing'}."
         )

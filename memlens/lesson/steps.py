@@ -59,7 +59,7 @@ STEPS = (
         "A prompt has limited room, and each token costs time and money. When the budget is full, something must go.",
         (
             "Give memory 80 tokens, and drop what does not fit.",
-            "Say “My dog's name is Biscuit”, then chat for 4 more turns.",
+            "Say “My dog's name is Biscuit”, then chat for 5 more turns.",
             "Ask “What is my dog's name?”",
         ),
         run.BUDGET,
@@ -156,10 +156,10 @@ STEPS = (
     ),
     Step(
         "A message is read before anything is kept",
-        "Small classifiers, fitted to example lines, say what each clause does, whom it is about, and its topic.",
+        "Small classifiers, fitted to example lines, say what each clause is, whom it is about, and its topic.",
         (
             "Say “I live in Leeds” and “My sister lives in Porto”.",
-            "Ask “Is Oslo a good place to live?”, then say “I moved to York”.",
+            "Ask “Is Oslo a good place to live?”, then say “Now I live in York”.",
             "Show how each was read, and which facts hold in the end.",
         ),
         run.READING,

@@ -23,6 +23,7 @@ from memlens.lesson.results import (
 from memlens.turn import Answer
 from memlens.ui import look, receipt, research
 from memlens.ui.inspector.recall import side_by_side
+from memlens.ui.reading import WORDS
 from memory import Part
 from memory.language import Choice, counted
 
@@ -66,7 +67,7 @@ def exhibit(result: Result) -> Markup:
 
 @exhibit.register
 def _name(result: Quiz) -> Markup:
-    chat = panel("The conversation", *exchange(result.told), *exchange(result.asked))
+    chat = panel("The conversation", *(card for one in result.exchanges for card in exchange(one)))
     return look.block("pair", chat, focus("the prompt behind the last reply", prompt(result.asked.prompt)))
 
 
@@ -158,17 +159,16 @@ def _discarded(result: Discarded) -> Markup:
 @exhibit.register
 def _read(result: Read) -> Markup:
     def cell(choice: Choice) -> Markup:
-        return Markup("<b>{}</b> {:.0%}").format(choice.label.replace("_", " "), choice.sure)
+        return Markup("<b>{}</b> {:.0%}").format(WORDS.get(choice.label, choice.label), choice.sure)
 
     def row(clause: Clause) -> list[Markup | str]:
         fact = result.fact_of(clause)
         kept = (
             look.chip("recalled", "a fact", "" if fact.current else "replaced", not fact.current) if fact else "no fact"
         )
-        return [clause.text, cell(clause.act), cell(clause.about), cell(clause.topic), kept]
+        more = [cell(head) if clause.act.label == "tells" else "" for head in (clause.about, clause.topic)]
+        return [clause.text, cell(clause.act), *more, kept]
 
-    table = look.table(["clause", "what it does", "about whom", "topic", "kept as"], map(row, result.clauses))
-    how = look.quiet(
-        "Each label is a weighted sum of the clause's words and, with MiniLM, its meaning. No rule is written."
-    )
+    table = look.table(["clause", "what it is", "about whom", "topic", "kept as"], map(row, result.clauses))
+    how = look.quiet("Each label wins on a weighted sum of the clause's words and, with MiniLM, its meaning.")
     return focus("each reading, and how sure it was", look.block("large", table), how)

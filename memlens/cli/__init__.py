@@ -6,13 +6,15 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
-from memlens.apps import APPS
+from memlens.apps import APPS, open_store
 from memlens.cli import files, talking
+from memlens.cli.talking import check_policy_file
 from memlens.flags import add_flags, overrides
 from memlens.settings import Settings, load_settings, read_secrets_file
-from memory import MemLensError
+from memory import InputError, MemLensError
 
 SERVICES = ("db", "catalog", "column", "sources")  # the flags of a command that runs the apps
 
@@ -70,6 +72,7 @@ def build_parser() -> argparse.ArgumentParser:
     replay.add_argument("file", help="a file of JSON lines, or - for standard input")
 
     for talk in (chat, replay):
+        talk.add_argument("--policy-file", type=Path, dest="own", metavar="FILE", help="pack prompts by its my_policy")
         talk.add_argument("--budget", type=tokens, metavar="TOKENS", help="the most that memory may put into a prompt")
         talk.add_argument("--policy", choices=["drop", "summarize"], help="what becomes of the oldest messages")
         talk.add_argument("--recall", action=argparse.BooleanOptionalAction, help="bring back facts and old messages")
@@ -87,6 +90,10 @@ def build_parser() -> argparse.ArgumentParser:
     import_ = command("import", files.import_file, "read an export, a LangChain database or a list of messages", "db")
     import_.add_argument("file", type=Path)
     import_.add_argument("--user", metavar="ID", help="whose memory it becomes; default: the users that the file names")
+
+    mcp = command("mcp", serve_mcp, "serve one user's memory to an MCP client, over standard input and output", "db")
+    mcp.add_argument("--user", required=True, metavar="ID")
+    mcp.add_argument("--budget", type=tokens, default=1000, metavar="TOKENS", help="for one recall; default: 1000")
 
     command("doctor", doctor, "try each service before class", *SERVICES)
     return parser
@@ -112,13 +119,25 @@ def add_homework(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
 
     for marks in (check, score):
         marks.add_argument("--csv", type=gradebook, nargs="?", const="-", metavar="FILE", help="write a gradebook")
-        marks.add_argument("--seconds", type=seconds, help="the time limit for each file; default: 15")
+        marks.add_argument("--seconds", type=seconds, help="the time limit for each file; default: 10")
 
 
 def serve(args: argparse.Namespace, settings: Settings) -> int:
     from memlens.ui.launch import launch
 
+    for file in settings.policy_files:
+        check_policy_file(file)
     launch(settings, args.port, browser=not args.no_browser)
+    return 0
+
+
+def serve_mcp(args: argparse.Namespace, settings: Settings) -> int:
+    if not find_spec("mcp"):
+        raise InputError("This command needs the mcp package: pip install mcp")
+    from memory.adapters.mcp import serve
+
+    with open_store(settings, wait=False) as store:  # a client would time out on the first download
+        serve(store.find_user(args.user), budget=args.budget)
     return 0
 
 

@@ -4,18 +4,19 @@ import json
 import re
 import sys
 from argparse import Namespace
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
-from textwrap import shorten
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from memlens.apps import make_app, make_model, open_store
-from memlens.cli.printing import show, show_table
+from memlens.cli.printing import show
 from memlens.settings import Settings
 from memlens.turn import Answer, App, Turn, check_message, explain, take_turn
-from memory import Conversation, InputError, Store
+from memory import Conversation, InputError, Policy, Store
+from memory.language import clipped
 
 OPTIONS = ("budget", "policy", "recall")  # the flags that are saved with a conversation
 
@@ -27,6 +28,7 @@ class Line(BaseModel, strict=True):
     user: str
     message: str
     new: bool = False
+    at: AwareDatetime | None = None
 
 
 def read_line(raw: bytes) -> Line:
@@ -40,11 +42,17 @@ def read_line(raw: bytes) -> Line:
         raise InputError(f"{what} cannot be taken: {problem['msg']}.") from None
 
 
+def check_policy_file(file: Path) -> Path:
+    if not file.is_file():
+        raise InputError(f"There is no policy file called {file}.")
+    return file
+
+
 class Runner:
     """Takes turns under the command line's flags, and builds each app once."""
 
-    def __init__(self, args: Namespace, settings: Settings, store: Store) -> None:
-        self.settings, self.store = settings, store
+    def __init__(self, args: Namespace, settings: Settings, store: Store, policy: Policy | None) -> None:
+        self.settings, self.store, self.policy = settings, store, policy
         self.options = {name: getattr(args, name) for name in OPTIONS if getattr(args, name) is not None}
         self.apps: dict[str, App[Answer]] = {}
 
@@ -54,12 +62,23 @@ class Runner:
         return self.apps[name]
 
     def run(self, line: Line) -> Turn[Answer]:
-        app, user = self.app(line.app), self.store.user(line.user)
+        app, user = self.app(line.app), self.store.find_user(line.user)
         check_message(line.message)  # before a new conversation is started for nothing
         conversation = user.new_conversation(app.name) if line.new else user.conversation(app.name)
         if self.options:
             conversation.configure(**self.options)
-        return take_turn(app, conversation, line.message, make_model(self.settings))
+        return take_turn(app, conversation, line.message, make_model(self.settings), at=line.at, policy=self.policy)
+
+
+@contextmanager
+def running(args: Namespace, settings: Settings) -> Iterator[Runner]:
+    with ExitStack() as opened:
+        policy = None
+        if args.own:
+            from memlens.lab.submission import PolicyFile
+
+            policy = opened.enter_context(closing(PolicyFile(check_policy_file(args.own))))
+        yield Runner(args, settings, opened.enter_context(open_store(settings)), policy)
 
 
 def fields_of(turn: Turn[Answer]) -> dict[str, object]:
@@ -69,8 +88,7 @@ def fields_of(turn: Turn[Answer]) -> dict[str, object]:
 def replay(args: Namespace, settings: Settings) -> int:
     failed = False
     script = nullcontext(sys.stdin.buffer) if args.file == "-" else Path(args.file).open("rb")  # noqa: SIM115
-    with script as lines, open_store(settings) as store:
-        runner = Runner(args, settings, store)
+    with script as lines, running(args, settings) as runner:
         for raw in filter(bytes.strip, lines):
             try:
                 result = fields_of(runner.run(read_line(raw)))
@@ -96,15 +114,13 @@ class Terminal:
     """One user talking to one app. Each `do_` method is a slash command, and its docstring is its help."""
 
     def __init__(self, runner: Runner, app: str, user: str, new: bool) -> None:
-        self.runner, self.app, self.user, self.new = runner, app, runner.store.user(user), new
-        self.last: Turn[Answer] | None = None
+        self.runner, self.app, self.user, self.new = runner, app, runner.store.find_user(user), new
 
     def take(self, typed: str) -> None:
         command = re.fullmatch(r"/([a-z]+)(?:\s+(.*))?", typed.strip(), re.I)  # so "/etc/hosts is gone" is a message
         if not command:
-            self.last = self.runner.run(Line(app=self.app, user=self.user.id, message=typed, new=self.new))
+            show_turn(self.runner.run(Line(app=self.app, user=self.user.id, message=typed, new=self.new)))
             self.new = False
-            show_turn(self.last)
         elif do := getattr(self, f"do_{command[1].lower()}", None):
             do(command[2] or "")
         else:
@@ -121,20 +137,23 @@ class Terminal:
 
     def do_receipt(self, rest: str) -> None:
         """/receipt          what went into the last prompt, what was left out, and why"""
-        if not self.last:
+        chat = self.user.conversation(self.app)
+        saved = [] if self.new else chat.receipts(exchanges=1)
+        if not saved:
             raise InputError("There is no receipt yet: send a message first.")
-        context = self.last.context
-        rows = [
-            ["in" if line.included else "out", line.kind, line.reason, shorten(line.text, 60), line.tokens]
-            for line in context.receipt
-        ]
-        if rows:
-            show_table([["", "kind", "why", "text", "tokens"], *rows], texts=4)
-        show(f"Memory put back {context.tokens:,} of its {context.budget:,} tokens.\n")
+        show(str(saved[-1]))
+        for clause in chat.read(chat.window(exchanges=1)[0].text).sentences:
+            heads = {"act": clause.act, "about": clause.about, "topic": clause.topic}
+            labels = ", ".join(f"{name} {choice.label} ({choice.sure:.0%})" for name, choice in heads.items())
+            show(f'"{clipped(clause.text, 60)}" was read as: {labels}')
+        show("")
 
     def do_facts(self, rest: str) -> None:
-        """/facts            what is remembered about you, in every conversation"""
-        lines = [f"{fact.at.date()}  {fact.text}" for fact in self.user.facts()]
+        """/facts            what is remembered about you"""
+        facts, chat = self.user.facts(), self.user.conversation(self.app)
+        if not self.new:  # a resumed branch is blind to what was learnt after its checkpoint
+            facts = chat.context("", 10**8, policy="drop", exchanges=0, recall=True, pin=lambda one: one.current).facts
+        lines = [f"{fact.at.date()}  {fact.text}" for fact in sorted(facts, key=lambda fact: fact.id)]
         show("\n".join(lines or ["No facts are saved for this user."]) + "\n")
 
     def do_recall(self, rest: str) -> None:
@@ -157,13 +176,14 @@ class Terminal:
             known = f"Choose one of: {', '.join(names)}." if names else "Save one with /checkpoint NAME."
             raise InputError(f"This app has no checkpoint named {name!r}. {known}" if name else known)
         self.user.resume(name)
-        self.new, self.last = False, None
+        self.new = False
         show(f"Resumed from {name}.\n")
         self.show_latest()
 
     def do_new(self, rest: str) -> None:
         """/new              start a new conversation; facts carry over"""
-        self.new, self.last = True, None
+        self.new = True
+        show("The next message starts a new conversation.\n")
 
     def do_help(self, rest: str) -> None:
         """/help             this list"""
@@ -175,9 +195,9 @@ class Terminal:
 
 
 def chat(args: Namespace, settings: Settings) -> int:
-    with open_store(settings) as store:
-        terminal = Terminal(Runner(args, settings, store), args.app, args.user, args.new)
-        terminal.runner.app(args.app)  # a bad catalogue is reported before anything is typed
+    with running(args, settings) as runner:
+        terminal = Terminal(runner, args.app, args.user, args.new)
+        runner.app(args.app)  # a bad catalogue is reported before anything is typed
         engine = settings.openai_model if settings.openai_api_key else "built-in"
         sources = f", sources: {settings.default_sources}" if args.app == "research" else ""
         show(f"{args.app} as {terminal.user.id} (engine: {engine}{sources}). /help lists commands, /quit leaves.\n")

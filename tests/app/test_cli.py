@@ -102,6 +102,70 @@ def test_chat_remembers_and_survives_an_empty_line(run, monkeypatch):
     assert "empty" in err
 
 
+@pytest.fixture
+def chat(run, monkeypatch):
+    def chat(*typed, flags=(), user="sam"):
+        """What was printed after each line."""
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{one}\n" for one in typed)))
+        monkeypatch.setattr("builtins.input", lambda prompt, read=input: read("\0"))
+        monkeypatch.setattr("sys.stderr", sys.stdout)
+        return run("chat", "assistant", "--user", user, *flags)[1].split("\0")[1:-1]
+
+    return chat
+
+
+def test_chat_lists_its_commands_and_refuses_others(chat):
+    listed, unknown, no_receipt, no_checkpoint, path = chat("/help", "/fax", "/receipt", "/resume x", "/etc/hosts")
+    assert all(f"/{name} " in listed for name in ("receipt", "facts", "checkpoint", "resume", "recall", "new"))
+    assert "no command /fax" in unknown and "no receipt yet" in no_receipt and "no checkpoint" in no_checkpoint
+    assert "no command" not in path
+
+
+def test_chat_resumes_a_checkpoint_with_the_facts_as_they_stood(chat):
+    *_, now = chat("I live in Leeds", "/checkpoint before lunch", "I play the cello", "/facts")
+    _, then, reply, _, again = chat("/resume Before Lunch", "/facts", "What do I play?", "/new", "/facts")
+    assert now == again and "cello" in now
+    assert "Leeds" in then and "cello" not in then + reply
+
+
+def test_chat_shows_the_last_receipt_after_a_restart(chat):
+    chat("I live in Leeds", "Where do I live?")
+    [receipt] = chat("/receipt")
+    assert "in the window" in receipt and "of 4,000 tokens" in receipt and "topic home" in receipt
+
+
+def test_recall_can_be_switched_off(chat, replay):
+    chat("I live in Leeds")
+    off, _, on = chat("Where do I live?", "/recall on", "Where do I live?", flags=["--new", "--no-recall"])
+    assert "Leeds" not in off and "Leeds" in on
+    _, [turn] = replay([line("Where do I live?", new=True)], "--no-recall")
+    assert (turn["recalled"], turn["receipt"]) == ([], [])
+
+
+def test_replay_gives_the_receipt_of_a_policy_of_ones_own(replay):
+    Path("mine.py").write_text("def my_policy(messages, tokens):\n    return ['A note', messages[-1]]", "utf-8")
+    _, (_, turn) = replay([line("thanks")] * 2, "--policy-file", "mine.py", "--no-recall")
+    assert [(one["kind"], one["included"], one["reason"]) for one in turn["receipt"]] == [
+        ("summary", True, "stands for older messages"),
+        ("message", False, "left out by the policy"),
+        ("message", True, "in the window"),
+    ]
+
+
+def test_replay_takes_the_time_that_a_message_was_said(replay):
+    told = line("My exam is tomorrow", at="2026-05-04T23:30:00-07:00")
+    assert "5 May" in replay([told, line("When is my exam?", at="2026-05-12T09:00:00Z")])[1][1]["reply"]
+
+
+def test_a_typed_id_finds_the_one_user_whom_it_fits(replay, tmp_path):
+    with Store(tmp_path / "default.db", embedder=None) as store:
+        for name in ("jim001", "Pat", "pat"):
+            store.user(name).remember("I keep bees")
+        replay([line("hello", user=name) for name in ("JIM001", "pat", "PAT")])
+        counts = {name: store.user(name).count_messages() for name in store.users()}
+    assert counts == {"jim001": 2, "Pat": 0, "pat": 2, "PAT": 2}
+
+
 def test_catalog_takes_columns_where_it_cannot_tell(run):
     Path("ware.csv").write_text("Ware;Betrag\nDome tent;1,79\nTunnel tent;12,50\n", "utf-8")
     status, _, err = run("catalog", "ware.csv", "--json")
@@ -125,6 +189,8 @@ def test_an_export_moves_a_user_to_another_database(run, replay):
         ["import", "missing.json"],
         ["import", "junk"],
         ["export", "--user", "nobody"],
+        ["--policy-file", "missing.py"],
+        ["replay", "junk", "--policy-file", "missing.py"],
         ["chat", "shop", "--user", "sam", "--catalog", "missing.csv"],
         ["chat", "assistant", "--user", "sam", "--db", "junk"],
     ],

@@ -44,7 +44,7 @@ def draw(visit: Visit) -> None:
     chart, table = st.columns([3, 2], gap="medium")
     chart.altair_chart(_chart(scores, name, budget), key="lab-chart", on_select=_pick, selection_mode="point")
     with table:
-        _draw_ranking(scores, name)
+        _draw_ranking(scores, name, bool(files))
     _draw_misses(scores)
 
 
@@ -138,7 +138,7 @@ def _chart(scores: dict[str, Score], picked: str, at: int) -> "alt.Chart":
     return charts.legible(lines + points.add_params(point), 360)
 
 
-def _draw_ranking(scores: dict[str, Score], picked: str) -> None:
+def _draw_ranking(scores: dict[str, Score], picked: str, has_files: bool) -> None:
     order, colours, scripts = ranked(scores.values()), _colours(scores), _scripts()
     rows = [[look.key(colours[one.name], look.shorten(one.name, 24)), f"{one.kept:.0f}%", one.tokens] for one in order]
     lit = {place: colours[picked] for place, one in enumerate(order) if one.name == picked}
@@ -147,6 +147,7 @@ def _draw_ranking(scores: dict[str, Score], picked: str) -> None:
         "model-labelled. An answer is kept if its evidence is in the prompt. Higher and further left is better."
     )
     own = Markup("To score your own code, on your own machine: <code>memlens --policy-file my_policy.py</code>")
+    own = Markup("Save your file, and it is scored again.") if has_files else own
     look.draw(
         look.table(["over all budgets", "kept", "tokens"], rows, lit), look.quiet(about), look.block("quiet", own)
     )
@@ -179,7 +180,11 @@ def _draw_miss(asked: Asked) -> None:
         receipt.budget_bar(context),
         look.block(
             "pair",
-            look.block("stack", look.label("The prompt"), look.block("scroll", receipt.prompt_cards(context.parts))),
+            look.block(
+                "stack",
+                look.label("The prompt"),
+                look.block("scroll", receipt.prompt_cards(context.parts, context.receipt)),
+            ),
             look.block("stack", look.label("Left out, and why"), receipt.left_out_cards(context)),
         ),
     )

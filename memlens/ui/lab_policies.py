@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from memlens.ui import look
+from memlens.ui import look, sidebar
 from memlens.ui.visit import Visit
 from memory import Policy
 
@@ -20,14 +20,21 @@ def files(visit: Visit) -> dict[str, Path]:
 
 def draw_choice(visit: Visit, app: str) -> None:
     if offered := files(visit):
-        name = st.selectbox("Policy", [BUILT_IN, *offered], key=f"policy-file-{app}", persist_state="session")
+        name = _name(visit, app)
+        st.selectbox("Policy", [BUILT_IN, *offered], **sidebar.kept(visit, f"policy.{app}", name))
         if name != BUILT_IN:
             st.caption(f"{look.plain(name)}, as last saved, takes the place of the window and the summary.")
 
 
 def chosen(visit: Visit, app: str) -> Policy | None:
-    file = files(visit).get(st.session_state.get(f"policy-file-{app}", ""))
+    file = files(visit).get(_name(visit, app))
     return _policy(str(file)) if file else None
+
+
+def _name(visit: Visit, app: str) -> str:
+    """The choice comes from the address bar, so it counts only if it names a file that the server was given."""
+    name = visit.choices.get(f"policy.{app}", "")
+    return name if name in files(visit) else BUILT_IN
 
 
 @st.cache_resource(show_spinner=False)

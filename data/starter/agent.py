@@ -47,8 +47,7 @@ def main():
         print("Tell me something, or ask with a question mark. /receipt shows my last prompt, and /quit leaves.")
         while (message := input("> ").strip()) != "/quit":
             if message == "/receipt":
-                for line in context.receipt:
-                    print(f"{line.tokens:4} {line.reason:26} {line.text[:60]}")
+                print(context.receipt)
             elif message:
                 context = chat.context(message, BUDGET, policy=my_policy, recall=RECALL)  # 1. what memory puts back
                 reply = answer(context.messages, message)  # 2. the answer, from that alone

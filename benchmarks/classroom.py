@@ -138,8 +138,8 @@ def main() -> None:
             outcome = hold_class(ours, args.visitors, args.turns, args.pause)
             for name, each in (("echo", floor), ("MemLens", outcome)):
                 print(
-                    f"{name:>8}: {len(each.seconds)} turns, median {each.median:.2f} s, 95th percentile {each.slow:.2f} s, "
-                    f"CPU {1000 * each.cpu_seconds / len(each.seconds):.1f} ms a turn, "
+                    f"{name:>8}: {len(each.seconds)} turns, median {each.median:.2f} s, "
+                    f"95th percentile {each.slow:.2f} s, CPU {1000 * each.cpu_seconds / len(each.seconds):.1f} ms a turn, "
                     f"told to wait: {each.told_to_wait}, faults: {each.faults[:3] or 'none'}",
                     flush=True,
                 )

@@ -1,6 +1,5 @@
 """What a reload keeps, what the sidebar's choices do, and when the site is closed."""
 
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driver import Server, choose, click, last_reply, say, send, settle, visit

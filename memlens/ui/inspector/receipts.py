@@ -1,11 +1,13 @@
 """Receipts: what memory really sent for each turn of any app's conversation, as it was saved at the time."""
 
+from collections.abc import Iterator, Sequence
+
 import streamlit as st
 
 from memlens.ui import look, receipt
 from memlens.ui.inspector.picking import pick_conversation
 from memlens.ui.visit import Visit
-from memory import exchanges_of
+from memory import Message, exchanges_of
 
 LATEST = 500  # turns to choose from at first
 SAVING = """context = chat.context(message)
@@ -20,10 +22,10 @@ def draw(visit: Visit) -> None:
     if chat is None:
         return
     glance = chat.glance(LATEST)
-    cut = glance.length > len(glance.messages)
-    if cut and left.toggle("Offer every turn", help=f"Otherwise, the last {LATEST}.", key=f"every-{chat.id}"):
+    every = glance.length > LATEST and left.toggle("Offer every turn", help=f"Otherwise, the last {LATEST}.")
+    if every:
         glance = chat.glance(glance.length)
-    turns = {exchange[0].id: exchange for exchange in reversed(exchanges_of(glance.messages))}
+    turns = {turn[0].id: turn for turn in list(_turns(glance.messages))[::-1][: glance.length if every else LATEST]}
     if not turns:
         return
     titles = {id_: f"Row {id_}: {look.shorten(' '.join(turn[0].shown.split()), 70)}" for id_, turn in turns.items()}
@@ -41,5 +43,11 @@ def draw(visit: Visit) -> None:
         return
     row = max(found)
     if len(found) > 1:  # an agent that asks its model again after each tool
-        row = st.segmented_control("Prompt", found, default=row, format_func="for row {}".format, required=True)
+        row = st.selectbox("Prompt", found, len(found) - 1, "The one saved with row {}".format)
     receipt.draw_saved(found[row])
+
+
+def _turns(messages: Sequence[Message]) -> Iterator[list[Message]]:
+    """Where no user speaks, as in an MCP client's recalls, each row is a turn."""
+    for exchange in exchanges_of(messages):
+        yield from [exchange] if exchange[0].role == "user" else ([row] for row in exchange)

@@ -17,6 +17,7 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 APP = Path(__file__).parent.parent / "app.py"
 PATIENCE = 40_000  # milliseconds: a loaded machine is slow, not wrong
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
+QUIET += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]  # the browser can reach no other host
 OUTSIDE = ("OPENAI_", "TAVILY_", "OPENWEATHER", "DATABASE_URL")
 
 

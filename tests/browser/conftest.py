@@ -16,14 +16,14 @@ def new_page(browser):
     """Each page is a browser of its own, with its own storage. None may show a traceback or call another host."""
     pages, outside = [], []
 
-    def guard(route):
-        outside.append(route.request.url)
-        route.abort()
+    def watch(request):
+        if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
+            outside.append(request.url)
 
     def make(**options):
         page = browser.new_page(**{"viewport": {"width": 1280, "height": 720}} | options)
         page.set_default_timeout(PATIENCE)
-        page.route(lambda url: not url.startswith("http://127.0.0.1:"), guard)
+        page.on("request", watch)
         pages.append(page)
         return page
 

@@ -26,7 +26,7 @@ def test_the_course_is_replayed_and_removed_and_a_real_user_is_left_alone(server
         store.user("Analyst").conversation("assistant").append("I am a real analyst", "Hello.")
         visit(page, server.url)
         click(page, "Replay the course")
-        assert [store.user(name).count_messages() for name in ("jim001", "bond007", "analyst")] == [6, 4, 2]
+        assert [store.user(name).count_messages() for name in ("jim001", "bond007", "Analyst")] == [6, 4, 2]
         click(page, "jim001 · Shopping")
         expect(page.locator("table:visible")).to_contain_text("SpectraTab Max")
         page.get_by_role("link", name="Home").click()
@@ -92,7 +92,7 @@ def test_a_fact_added_edited_and_forgotten_shows_in_the_next_reply(server, page)
 def test_forgetting_and_clearing_show_what_goes_and_facts_go_unless_kept(server, page):
     with Store(server.db, embedder=None) as store:
         user = store.user("tidy")
-        user.conversation("shop").append("a laptop with 16 GB RAM", "Here are two.")
+        user.conversation("shop").append("a laptop with 16 GB RAM", "Here are two.", claims=())
         for message in ("I play the cello", "I live in Leeds", "I am 16 years old"):
             user.new_conversation("assistant").append(message, "Noted.")
         visit(page, f"{server.url}/memory?user=tidy&view=Facts")

@@ -68,9 +68,9 @@ def test_on_a_phone_a_choice_closes_the_sidebar(server, new_page):
         lambda: sidebar.get_by_role("link", name="Memory").click(),
     ):
         page.get_by_test_id("stExpandSidebarButton").click()
-        expect(sidebar).to_have_attribute("aria-expanded", "true")
+        expect(sidebar).to_have_attribute("data-collapsed", "false")
         choice()
-        expect(sidebar).to_have_attribute("aria-expanded", "false")
+        expect(sidebar).to_have_attribute("data-collapsed", "true")
 
 
 def test_secrets_that_cannot_be_used_close_every_page_and_quote_nothing(tmp_path, page):

@@ -1,6 +1,7 @@
 """Blanking a message, with its content parts, its calls' arguments and its metadata, so that it can still be sent."""
 
 import json
+import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
@@ -14,11 +15,15 @@ from memory.records import FORGOTTEN, Message
 Blanker = Callable[[str, str], str]  # (a text, the key that it stands under in JSON) -> what is left of it
 
 _STRUCTURE = ("id", "type", "tool_call_id", "call_id", "role", "status")  # keys that pair and sort; nobody said them
+_PICTURE = re.compile(r"data:\S+;base64,")
 
 
 def blanker(mentions: Mentions, near: str, told: Collection[int], shown: Collection[int] = ()) -> Blanker:
     def blank(text: str, key: str) -> str:
-        found = mentions.find(text, f"user {key}" if key else near, told, shown)
+        if key and text.isdigit():  # only its key tells what a bare number counts
+            found = mentions.find(text, f"user {key}")
+        else:
+            found = mentions.find(text, f"user {key}" if key else near, told, shown)
         return phrases.blank(text, [span for span, _ in found])
 
     return blank
@@ -40,7 +45,7 @@ def _blank_json(value: Any, blank: Blanker, key: str = "") -> Any:
     if isinstance(value, dict):
         spared = (*_STRUCTURE, "name") if key in ("function", "custom") else _STRUCTURE
         return {k: v if k in spared and isinstance(v, str) else _blank_json(v, blank, k) for k, v in value.items()}
-    if value is None or isinstance(value, bool) or str(value).startswith("data:"):
+    if value is None or isinstance(value, bool) or _PICTURE.match(str(value)):
         return value
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
         with suppress(ValueError, RecursionError):

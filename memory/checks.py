@@ -58,6 +58,12 @@ def check_id(id: object, what: str) -> int:
     return id
 
 
+def check_flag(flag: object, what: str) -> None:
+    """ "no" and "false" are true to Python."""
+    if not isinstance(flag, bool):
+        raise InputError(f"`{what}` must be True or False, not {flag!r}.")
+
+
 def check_function(function: object, what: str) -> None:
     if not callable(function):
         raise InputError(f"The {what} must be a function, not {type(function).__name__}.")
@@ -70,6 +76,7 @@ def check_forgetting(request: object) -> None:
     lists = request.fact_ids, request.phrases, request.message_ids
     if not all(isinstance(each, tuple | list | set | frozenset) for each in lists):
         raise InputError("A Forgetting takes its ids and phrases as lists, such as phrases=['Elm Street'].")
+    check_flag(request.everything, "everything")
     for id in request.fact_ids:
         check_id(id, "fact")
     for id in request.message_ids:
@@ -108,6 +115,6 @@ def check_options(options: Options) -> Options:
     check_number(options.exchanges, "number of exchanges")
     if options.policy not in POLICIES:
         raise InputError("The policy must be 'drop' or 'summarize'; give a policy of your own to `context`.")
-    if not isinstance(options.recall, bool) or not isinstance(options.old_tools, bool):
-        raise InputError("The options `recall` and `old_tools` must be True or False.")
+    check_flag(options.recall, "recall")
+    check_flag(options.old_tools, "old_tools")
     return options

@@ -9,6 +9,7 @@ from typing import Any
 from memory import checkpoints, erasing, learning, recalled, saved_receipts, saving, tools
 from memory import window as windows
 from memory.checks import (
+    check_flag,
     check_forgetting,
     check_function,
     check_id,
@@ -178,6 +179,8 @@ class BaseConversation:
 
     def learn(self, message: Message, extractor: Extractor) -> Saved:
         """Take further facts from a message of the last exchanges, as a model may once the reply is shown."""
+        if not isinstance(message, Message):
+            raise InputError(f"The message must be one that was saved, not {type(message).__name__}.")
         check_function(extractor, "extractor")
         thread = self._handle.look(page_for(LEARNT_FROM))
         if thread is None or message not in (said := thread.tail(LEARNT_FROM)):  # it has been forgotten or erased
@@ -249,7 +252,7 @@ class BaseConversation:
 
     def context(
         self,
-        message: str,
+        message: str = "",
         budget: int | None = None,
         *,
         exchanges: int | None = None,
@@ -260,7 +263,10 @@ class BaseConversation:
         summarizer: Summarizer | None = None,
         old_messages: bool = True,
     ) -> Context:
-        """What memory puts into the prompt for this message. An option left out is the conversation's own."""
+        """What memory puts into the prompt for this message. An option left out is the conversation's own.
+
+        With no message, it is for the one that is saved already and still waits for its reply.
+        """
         message = check_text(message, "message", may_be_empty=True)
         if pin is not None:
             check_function(pin, "pin")
@@ -284,7 +290,9 @@ class BaseConversation:
         def remembered(shown: set[int]) -> Recalled:
             if not options.recall or known.user == NOBODY or not (known.facts or old_messages):
                 return Recalled()
-            return self._recall(message, known, view, offer, options, pin, old_messages, shown)
+            return self._recall(
+                message or _unanswered(offer.messages), known, view, offer, options, pin, old_messages, shown
+            )
 
         packer = Packer(offer, options, own_policy, summarizer, count)
         context = replace(packer.pack(remembered), revision=known.revision)
@@ -326,11 +334,18 @@ class BaseConversation:
 
     def erase(self, *, facts: bool = False) -> None:
         """Delete its messages, summary, receipts and checkpoints, and if asked its facts. Forks stay whole."""
+        check_flag(facts, "facts")
         learning.fetch(self._handle.scope)
         with self._handle.change() as (sql, known, thread):
             if thread:
                 erasing.erase_conversation(sql, known, thread, with_facts=facts)
         self._backend.clear_traces(known.user, rebuild=True)
+
+
+def _unanswered(said: Sequence[Message]) -> str:
+    last = windows.last_exchanges(said, 1)
+    waits = last and last[0].role == "user" and (len(last) == 1 or tools.is_traffic(last[-1]))
+    return last[0].text if waits else ""
 
 
 def _candidates(thread: Thread, options: Options, message: str, *, whole: bool) -> Candidates:

@@ -43,8 +43,10 @@ def load(sql: Connection, user: int) -> list[Fact]:
 def tidy(claims: Iterable[Claim]) -> list[Claim]:
     """Claims made fit to store. They may come from a model, so nothing in them is taken on trust."""
     given = list(claims) if isinstance(claims, Iterable) else [claims]
-    if not all(isinstance(claim, Claim) for claim in given):
+    if not all(isinstance(claim, Claim) and isinstance(claim.replaces, Iterable) for claim in given):
         raise InputError("The claims must be a list of Claim.")
+    if not all(isinstance(label, str) for claim in given for label in (claim.subject, claim.attribute, claim.value)):
+        raise InputError("A claim's subject, attribute and value must be text.")
     return [
         Claim(
             check_text(claim.text, "fact").strip(),

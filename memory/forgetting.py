@@ -4,7 +4,7 @@ import re
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Table, bindparam, select
 
 from memory import facts as fact_rows
 from memory import phrases, saved_receipts
-from memory.blanking import blank_message, blank_whole, blanker
+from memory.blanking import Blanker, blank_message, blank_whole, blanker
 from memory.known import Known
 from memory.mentions import Mentions
 from memory.records import FORGOTTEN, Fact, Forgetting, Loss, Message
@@ -50,7 +50,7 @@ class Plan:
     touched: list[Message] = field(default_factory=list)  # the messages that change or go, as they are now
     blanked: dict[int, Message] = field(default_factory=dict)  # and as they will be, if they stay
     summary_texts: dict[int, str] = field(default_factory=dict)
-    fact_texts: dict[int, str] = field(default_factory=dict)  # of facts that shared their clause with a doomed one
+    reworded: dict[int, Fact] = field(default_factory=dict)  # facts that stay, less what they repeat of a doomed one
     everything: bool = False
 
     @property
@@ -69,7 +69,7 @@ class Plan:
             sql, messages, {m.id: {"text": m.text, "name": m.name, "extra": m.extra} for m in self.blanked.values()}
         )
         _update(sql, summaries, {id: {"text": text} for id, text in self.summary_texts.items()})
-        _update(sql, facts, {id: {"text": text} for id, text in self.fact_texts.items()})
+        _update(sql, facts, {f.id: {"text": f.text, "subject": f.subject} for f in self.reworded.values()})
         for id, size in growth.items():
             sql.execute(conversations.update().where(conversations.c.id == id).values(size=conversations.c.size + size))
         drop_summaries(sql, user, wiped)
@@ -77,7 +77,7 @@ class Plan:
         if self.doomed:
             sql.execute(facts.delete().where(facts.c.id == bindparam("row")), [{"row": f.id} for f in self.doomed])
         mark(sql, user, "fact", (mark_of(fact.at) for fact in self.doomed))
-        stale = [("fact", id) for id in (*self.fact_texts, *(fact.id for fact in self.doomed))]
+        stale = [("fact", id) for id in (*self.reworded, *(fact.id for fact in self.doomed))]
         _drop_vectors(sql, user, [*stale, *(("message", id) for id in self.blanked)])
         if self.everything:
             _delete_all_but(sql, user, list(self.blanked.values()))
@@ -90,7 +90,10 @@ def plan(sql: Connection, user: int, request: Forgetting, asking: Sequence[Messa
     said = [as_message(row) for row in rows_of(sql, messages, user)]
     whole = {message.id: message for message in said if message.id in request.message_ids}
     named = phrases.Phrases((phrases.key(phrases.words_of(phrase)), None) for phrase in request.phrases)
-    ids = {*request.fact_ids, *(f.id for f in known if f.source_id in whole or named.found_in(f.text))}
+    ids = {
+        *request.fact_ids,
+        *(f.id for f in known if f.source_id in whole or named.found_in(f"{f.text}\n{f.subject}")),
+    }
     doomed = known if request.everything else _with_history(known, ids)
     ids = {fact.id for fact in doomed}
     kept = [fact for fact in known if fact.id not in ids]
@@ -99,18 +102,26 @@ def plan(sql: Connection, user: int, request: Forgetting, asking: Sequence[Messa
     quotes = [each for each in sentences if len(each.split()) >= QUOTED and not any(each in f.text for f in kept)]
     mentions = Mentions(doomed, kept, [*request.phrases, *quotes])
 
-    made = Plan(sql, user, doomed, everything=bool(request.everything))
+    made = Plan(sql, user, doomed, everything=request.everything)
     if made.everything:
         made.touched = said
         made.blanked = {m.id: blank_message(m, blanker(mentions, "", ids)) for m in asking}
         return made
     _blank_messages(made, said, mentions, set(whole), {message.id for message in asking})
     _blank_summaries(made, said, mentions)
-    clauses = {fact.text for fact in doomed}
-    for fact in kept:
-        if fact.text in clauses and (text := blanker(mentions, "", ids)(fact.text, "")) != fact.text:
-            made.fact_texts[fact.id] = text
+    _reword(made, kept, blanker(mentions, "", ids))
     return made
+
+
+def _reword(made: Plan, kept: Sequence[Fact], blank: Blanker) -> None:
+    """A fact may share its clause with a doomed one, or be filed under a doomed name that its own words lack."""
+    clauses = {fact.text for fact in made.doomed}
+    names = {(f.subject, word) for f in made.doomed if "name" in f.attribute for word in f.value.casefold().split()}
+    for fact in kept:
+        text = blank(fact.text, "") if fact.text in clauses else fact.text
+        whom = (word for word in fact.subject.split() if (fact.subject, word) not in names or word in text.casefold())
+        if (new := replace(fact, text=text, subject=" ".join(whom) or "someone")) != fact:
+            made.reworded[fact.id] = new
 
 
 def retract(sql: Connection, known: Known, doomed: Sequence[Fact], *, quotes: bool) -> None:

@@ -1,7 +1,8 @@
 """Running a caller's own policy, and telling the messages that it kept from the notes that it wrote."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from memory import tools
 from memory.checks import storable
@@ -14,8 +15,10 @@ def choose(policy: Policy, messages: Sequence[Message], tokens: int) -> tuple[li
     """The messages that a policy keeps, in its order, and its notes as one text."""
     # It counts the tokens of each text, so a call is shown to it with the words that it costs.
     offered = [replace(message, text=message.shown) if message.tool_calls else message for message in messages]
-    chosen = policy(offered, tokens) if offered else []
-    if not isinstance(chosen, list | tuple) or not all(isinstance(item, Message | str) for item in chosen):
+    given: object = policy(offered, tokens) if offered else []
+    items = given if isinstance(given, Iterable) and not isinstance(given, str | Mapping) else [None]
+    chosen: list[Any] = [item.get("content") if isinstance(item, Mapping) else item for item in items]
+    if not all(isinstance(item, Message | str) for item in chosen):
         raise InputError("A policy must return a list of the messages to keep, and perhaps a note as text.")
     originals = {message.id: message for message in messages}
     none_dropped = originals.keys() <= {item.id for item in chosen if isinstance(item, Message)}

@@ -132,10 +132,10 @@ class Summary:
 class Forgetting:
     """What a user asked to have forgotten."""
 
-    fact_ids: tuple[int, ...] = ()
-    phrases: tuple[str, ...] = ()  # further words to blank, which no fact holds
+    fact_ids: Sequence[int] = ()
+    phrases: Sequence[str] = ()  # further words to blank, which no fact holds
     everything: bool = False  # all facts, messages, summaries, checkpoints, receipts and vectors
-    message_ids: tuple[int, ...] = ()  # messages to blank whole, with their facts
+    message_ids: Sequence[int] = ()  # messages to blank whole, with their facts
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ class Saving:
 
             try:
                 if self.forget:
-                    backend.clear_traces(known.user, rebuild=bool(self.forget.everything))
+                    backend.clear_traces(known.user, rebuild=self.forget.everything)
                 backend.recaller.save(known.user)
             except StorageError as error:
                 self._notes.append(str(error))

@@ -2,6 +2,7 @@
 
 import os
 from datetime import UTC, datetime, timedelta
+from numbers import Real
 from typing import Literal, Self
 
 from sqlalchemy import ColumnElement, Date, bindparam, exists, func, select, text, true
@@ -108,6 +109,8 @@ class Store:
         check_function(extractor, "extractor")
         check_function(summarizer, "summarizer")
         check_function(count_tokens, "token counter")
+        if not isinstance(count_tokens("a text"), Real):
+            raise InputError("The token counter must return a number: give `lambda text: len(encode(text))`.")
         self.embedder: Embedder | None = MiniLM() if isinstance(embedder, str) else embedder
         self._database = Database(location)
         recaller = Recaller(self._database, self.embedder, wait)
@@ -139,6 +142,8 @@ class Store:
 
     def expire(self, idle: timedelta, prefix: str) -> int:
         """Erase the idle workspaces whose key starts with `prefix`, and count them. The local one never expires."""
+        if not isinstance(idle, timedelta) or not isinstance(prefix, str):
+            raise InputError("To expire workspaces, give a timedelta and the text that their keys start with.")
         key = workspaces.c.key
         starts = func.substr(key, 1, len(prefix)) == prefix  # LIKE would ignore letter case on SQLite only
         since, writer = datetime.now(UTC) - idle, users.alias().c

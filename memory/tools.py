@@ -15,7 +15,9 @@ MAX_EXTRA = 30_000_000  # characters of JSON beside a message's words: room for 
 
 def from_dict(given: Any, at: datetime) -> Message:
     """An OpenAI-style message, ready to save. Its ids are 0 until then."""
-    if hasattr(given, "model_dump"):  # as the SDK returns it
+    if isinstance(given, Message):
+        given = given.as_dict()
+    elif hasattr(given, "model_dump"):  # as the SDK returns it
         given = given.model_dump(mode="json", exclude_unset=True)
     if not isinstance(given, Mapping):
         raise InputError(f"A message must be a dictionary with a role, not {type(given).__name__}.")

@@ -166,7 +166,7 @@ class User:
         with self._scope.write(create=False) as (sql, known, _):
             plan = forgetting.plan(sql, known.user, request)
             plan.carry_out()
-        self._backend.clear_traces(known.user, rebuild=bool(request.everything))
+        self._backend.clear_traces(known.user, rebuild=request.everything)
         return list(plan.loss.facts)
 
     def would_forget(self, what: Forgetting | int) -> Loss:

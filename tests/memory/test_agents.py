@@ -188,6 +188,22 @@ def test_forgetting_reaches_parts_arguments_and_results_and_leaves_them_fit_to_s
     assert (json.loads(answer["content"])["celsius"], last["metadata"]) == (12, TURN[-1]["metadata"])
 
 
+def test_a_number_in_a_call_goes_by_its_key(sam, chat):
+    saved = chat.extend([user("My age is 16"), calls("a", age=16, ram_gb=16), result("a", "data: you are 16")])
+    sam.forget(saved.facts[0].id)
+    assert [message.as_dict() for message in chat.history()[1:]] == [
+        calls("a", age="[forgotten]", ram_gb=16),
+        result("a", "data: you are [forgotten]"),
+    ]
+
+
+def test_in_the_middle_of_a_turn_recall_goes_by_the_unanswered_message(sam, chat):
+    sam.remember("My locker is 42")
+    for message in (user("Which is my locker?"), calls("a"), result("a", "ok")):
+        chat.extend([message])
+        assert (texts(chat.context().facts), chat.context().messages[-1]) == (["My locker is 42"], message)
+
+
 def test_a_call_that_is_forgotten_whole_keeps_its_results(sam, chat):
     saved = chat.extend(TURN)
     sam.forget(Forgetting(message_ids=[message.id for message in saved.messages]))

@@ -95,6 +95,14 @@ def test_another_fact_with_the_same_value_stays(sam, chat):
     assert sam.facts() == [hers]
 
 
+@pytest.mark.parametrize("by", ["id", "phrase"])
+def test_a_name_does_not_linger_as_the_subject_of_other_facts(sam, chat, by):
+    told = [Claim("My sister is Ana", "sister ana", "name", "Ana"), Claim("She flies", "sister ana", "job", "flies")]
+    name, _ = chat.append("My sister is Ana. She flies", "Noted", claims=told).facts
+    sam.forget(name.id if by == "id" else Forgetting(phrases=["Ana"]))
+    assert [(fact.text, fact.subject) for fact in sam.facts()] == [("She flies", "sister")] * (by == "id")
+
+
 def test_a_message_goes_whole_when_its_fact_was_reworded(sam, chat):
     saved = chat.append("I was born on 3/4/90", "Noted", extractor=lambda *_: [Claim("Born", value="3 April 1990")])
     sam.forget(saved.facts[0].id)

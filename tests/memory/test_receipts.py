@@ -57,6 +57,7 @@ NOTE = "They spoke of ferry 0 and more."
     "note",
     [
         lambda said: NOTE,
+        lambda said: {"role": "system", "content": NOTE},
         lambda said: replace(said[0], text=NOTE),
         lambda said: replace(said[0], role="system", text=NOTE),
         lambda said: Message(0, 0, "system", NOTE, said[0].at),

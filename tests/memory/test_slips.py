@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from memory import Forgetting, InputError, StorageError, Store
+from memory import Claim, Forgetting, InputError, StorageError, Store
 
 
 @pytest.fixture
@@ -14,7 +14,15 @@ def kim(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "what", [Forgetting(phrases="Ilford"), Forgetting(fact_ids=1), Forgetting(fact_ids=("1",)), True, "Leeds"]
+    "what",
+    [
+        Forgetting(everything="no"),
+        Forgetting(phrases="Ilford"),
+        Forgetting(fact_ids=1),
+        Forgetting(fact_ids=("1",)),
+        True,
+        "Leeds",
+    ],
 )
 def test_a_misshapen_request_to_forget_changes_nothing(kim, what):
     chat = kim.conversation("assistant")
@@ -31,6 +39,21 @@ def test_a_misshapen_request_to_forget_changes_nothing(kim, what):
 def test_a_part_that_is_no_function_is_refused_at_once(part):
     with pytest.raises(InputError, match="must be a function"):
         Store(":memory:", embedder=None, **{part: None})
+
+
+def test_a_tokenizer_is_not_taken_for_a_counter():
+    with pytest.raises(InputError, match="must return a number"):
+        Store(":memory:", embedder=None, count_tokens=str.split)
+
+
+def test_a_word_is_not_taken_for_a_yes_nor_a_number_for_a_label(kim):
+    chat = kim.conversation("assistant")
+    chat.append("I live in Leeds", "Noted.")
+    with pytest.raises(InputError, match="True or False"):
+        chat.erase(facts="no")
+    with pytest.raises(InputError, match="must be text"):
+        chat.append("I am 16", "Noted.", claims=[Claim("I am 16", value=16)])
+    assert kim.count_messages() == 2
 
 
 def test_a_pin_that_is_no_function_is_refused(kim):

@@ -200,6 +200,9 @@ Policy = Callable[[Sequence[Message], int], Sequence[Message | str]]
 Progress = Callable[[int, int], None]
 """Hears (how many are done, how many there are)."""
 
+ImportProgress = Callable[[str, int, int], None]
+"""Hears (a step's name, such as "Taking facts"; how many are done; how many there are)."""
+
 
 @dataclass(frozen=True)
 class Options:
@@ -255,7 +258,10 @@ class Imported:
     messages: int = 0
     facts: int = 0
     checkpoints: int = 0
-    skipped: int = 0  # rows that memory does not keep: instructions, tool calls and their results
+    skipped: int = 0  # items that are no messages, have no content or are a program's own; `notes` says which
+    forgotten: int = field(default=0, compare=False)  # messages and facts that stay out, as they were deleted here
+    learnt: Mapping[str, tuple[Fact, ...]] = field(default_factory=dict, compare=False, repr=False)  # by user
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
     def sentence(self) -> str:
         counts = {
@@ -267,4 +273,6 @@ class Imported:
         added = [counted(n, noun) for noun, n in counts.items() if n]
         whom = ", ".join(self.users) if len(self.users) <= 3 else f"{len(self.users):,} users"
         told = f"Imported for {whom}: {', '.join(added)}." if added else f"There was nothing new to import for {whom}."
-        return told + (f" Tool and system rows left out: {self.skipped:,}." if self.skipped else "")
+        if self.forgotten:
+            told += f" Left out, as they were forgotten or cleared here: {self.forgotten:,} of its messages and facts."
+        return " ".join([told, *self.notes])

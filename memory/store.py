@@ -1,6 +1,7 @@
 """The way in: a store holds workspaces, and a workspace holds users."""
 
 import os
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from numbers import Real
 from typing import Literal, Self
@@ -13,7 +14,7 @@ from memory.errors import InputError
 from memory.extraction import extract_facts
 from memory.language.embedder import Embedder, MiniLM
 from memory.recall import Recaller
-from memory.records import Extractor, Imported, Summarizer, TokenCounter
+from memory.records import Extractor, Imported, ImportProgress, Summarizer, TokenCounter
 from memory.schema import checkpoints, conversations, counters, facts, summaries, users, workspaces
 from memory.scope import Backend, UserScope
 from memory.statements import Statement
@@ -77,11 +78,25 @@ class Workspace:
         """Put off its expiry, as every write does."""
         self._backend.database.change(_TOUCH(workspace=self.key, touched_at=datetime.now(UTC)))
 
-    def import_(self, data: bytes | str, user: str | None = None, app: str = "assistant") -> Imported:
-        """Import a file. With no `user`, an export goes to its own id and each LangChain session becomes a user."""
+    def import_(
+        self,
+        data: bytes | str | os.PathLike[str],
+        user: str | None = None,
+        app: str = "assistant",
+        *,
+        facts: bool = True,
+        progress: ImportProgress | None = None,
+        default_user: str | None = None,
+        admit: Callable[[int], None] | None = None,
+    ) -> Imported:
+        """Import a file into `user`, or else into the users that it names, or else into `default_user`.
+
+        `admit` hears the file's unpacked size before it is read, and may refuse it by raising.
+        """
         from memory.transfer.importing import import_file
 
-        return import_file(self._backend, self.key, data, None if user is None else check_name(user, "user id"), app)
+        user, default_user = (None if id is None else check_name(id, "user id") for id in (user, default_user))
+        return import_file(self._backend, self.key, data, user, app, facts, progress, default_user, admit)
 
     def erase(self) -> None:
         """Delete all its users for good."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from os import PathLike
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
@@ -33,6 +34,7 @@ from memory.records import (
     Forgetting,
     Hit,
     Imported,
+    ImportProgress,
     Loss,
     Message,
 )
@@ -239,11 +241,18 @@ class User:
         with self._scope.read() as (sql, user):
             return export(sql, user, self.id)
 
-    def import_(self, data: bytes | str, app: str = "assistant") -> Imported:
-        """Read an export, an OpenAI-style message list or a LangChain database into this user, whole or not at all."""
+    def import_(
+        self,
+        data: bytes | str | PathLike[str],
+        app: str = "assistant",
+        *,
+        facts: bool = True,
+        progress: ImportProgress | None = None,
+    ) -> Imported:
+        """Read an export or another program's history into this user, whole or not at all, and take its facts."""
         from memory.transfer.importing import import_file
 
-        return import_file(self._backend, self._scope.workspace, data, self.id, app)
+        return import_file(self._backend, self._scope.workspace, data, self.id, app, facts, progress)
 
     def erase(self) -> None:
         """Delete this user and all their rows for good."""

@@ -87,8 +87,10 @@ def build_parser() -> argparse.ArgumentParser:
     export.add_argument("file", type=Path, nargs="?", help="default: standard output")
     export.add_argument("--user", required=True, metavar="ID")
 
-    import_ = command("import", files.import_file, "read an export, a LangChain database or a list of messages", "db")
-    import_.add_argument("file", type=Path)
+    import_ = command("import", files.import_files, "read an export or a chat history, and learn from it", "db")
+    import_.add_argument("files", type=Path, nargs="+", metavar="FILE", help="JSON, a database, or ChatGPT's zip")
+    import_.add_argument("--app", default="assistant", help="whose conversations a history becomes; default: assistant")
+    import_.add_argument("--no-facts", dest="facts", action="store_false", help="save a history's messages only")
     import_.add_argument("--user", metavar="ID", help="whose memory it becomes; default: the users that the file names")
 
     mcp = command("mcp", serve_mcp, "serve one user's memory to an MCP client, over standard input and output", "db")

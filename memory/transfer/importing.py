@@ -13,6 +13,7 @@ from memory.handle import Handle
 from memory.language import counted
 from memory.records import Background, Claim, Fact, Imported, ImportProgress, Message, Progress
 from memory.scope import Backend, UserScope
+from memory.summarizing import summarize
 from memory.threads import LARGEST_PAGE
 from memory.transfer import files
 from memory.transfer.arrival import Arrival
@@ -133,17 +134,21 @@ def _summarize(scope: UserScope, arrival: Arrival, progress: Progress) -> None:
     long = {id: length for id, length in lengths.items() if length > saving.QUICK}
     done, total = 0, sum(long.values())
 
-    def summarizer(summary: str, messages: Sequence[Message], tokens: int) -> str:
+    def counting(summary: str, messages: Sequence[Message], tokens: int) -> str:
         nonlocal done
         progress(min(done, total), total)
         done += len(messages)
         return scope.backend.summarizer(summary, messages, tokens)
 
+    # The built-in one is quick, as it is handed a backlog whole and picks from it. Any other reads it all.
+    summarizer = summarize if scope.backend.summarizer is summarize else counting
     for id in long:
-        handle = Handle(scope, "", id)
+        handle, before = Handle(scope, "", id), done
         known, thread = handle.read(LARGEST_PAGE)
         folding = thread and saving.plan(handle, known, thread, summarizer)
         if folding and len(folding.older) > saving.QUICK:
+            progress(before, total)
             saving.fold_and_save(handle, folding, summarizer, arrival.notes)
+            done = before + long[id]
     if done:
         progress(total, total)

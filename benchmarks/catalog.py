@@ -1,12 +1,16 @@
 """How a catalogue's loading grows with its size, and what a look-up costs once it is loaded.
 
 python -m benchmarks.catalog [--sizes 10000 100000] [--titles FILE]
+python -m benchmarks.catalog --release PATH    # loading, against a checkout of another release and against pandas
 """
 
 import argparse
 import csv
 import io
 import random
+import subprocess
+import sys
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -30,8 +34,8 @@ KINDS: dict[str, tuple[int, dict[str, tuple[float, ...]]]] = {
 }
 
 
-def synthetic(size: int, seed: int = 0) -> bytes:
-    """A CSV file of made-up electronics, with specs in their descriptions."""
+def synthetic(size: int, seed: int = 0, varied: bool = False) -> bytes:
+    """A CSV file of made-up electronics, with specs in their descriptions. Varied ones seldom state the same."""
     dice = random.Random(seed)
     out = io.StringIO()
     writer = csv.writer(out)
@@ -41,6 +45,9 @@ def synthetic(size: int, seed: int = 0) -> bytes:
         usual_price, specs = KINDS[kind]
         stated = ", ".join(spec.format(dice.choice(values)) for spec, values in specs.items())
         description = f"Made for {dice.choice(USES)}: {stated}. It has {' and '.join(dice.sample(FEATURES, 2))}."
+        description += (
+            f" Weighs {dice.randrange(100, 3000)} g, {dice.randrange(50, 900) / 10} cm wide." if varied else ""
+        )
         name = f"{brand} {kind} {dice.choice('ABCEKMRSTVXZ')}{number}"
         price, rating = round(usual_price * dice.uniform(0.3, 2), 2), round(dice.uniform(3, 5), 1)
         writer.writerow([f"S{number}", name, kind, price, rating, description, brand, dice.choice(COLOURS)])
@@ -71,6 +78,30 @@ def measure(size: int) -> tuple[float, float]:
     return seconds / size, peak / size
 
 
+TIMED = """import pathlib, sys, time, pandas
+from memlens.shopping.catalog import load_catalog
+load_catalog(b"name,price\\nmug,3")
+started = time.process_time()
+{}(pathlib.Path(sys.argv[1]))
+print(time.process_time() - started)"""
+
+
+def compare(release: Path, size: int, rounds: int = 3) -> None:
+    """Each load has a process of its own, and the least CPU time of each counts."""
+    runs = [("load_catalog", Path(__file__).parents[1]), ("load_catalog", release), ("pandas.read_csv", release)]
+    for varied in (False, True):
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder) / "products.csv"
+            file.write_bytes(synthetic(size, varied=varied))
+            commands = [([sys.executable, "-c", TIMED.format(load), str(file)], place) for load, place in runs]
+            times = [[float(subprocess.check_output(c, cwd=place)) for c, place in commands] for _ in range(rounds)]
+        ours, theirs, pandas = map(min, zip(*times, strict=True))
+        print(
+            f"{size:,} products whose specs {'all differ' if varied else 'recur'}: {ours:.2f} s, {ours / theirs:.2f} of "
+            f"the release's {theirs:.2f} s, and {ours / pandas:.0f} times pandas.read_csv's {pandas:.2f} s"
+        )
+
+
 def score_titles(path: Path) -> None:
     """The file has id, name and category, then the right ram_gb, storage_gb and screen_in ("none": not stated)."""
     with path.open(encoding="utf-8", newline="") as file:
@@ -93,7 +124,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs=2, default=[10_000, 100_000])
     parser.add_argument("--titles", type=Path, help="score the specs read from these titles instead")
+    parser.add_argument("--release", type=Path, help="compare the larger size's load with this checkout's instead")
+    parser.add_argument("--rounds", type=int, default=3, help="of that comparison")
     args = parser.parse_args()
+    if args.release:
+        compare(args.release, args.sizes[1], args.rounds)
+        return
     if args.titles:
         score_titles(args.titles)
         return

@@ -1,11 +1,11 @@
 import pytest
 
 from memlens.shopping.catalog import load_catalog
-from memlens.shopping.catalog.specs import read_specs
+from memlens.shopping.catalog.specs import read_specs, statement
 
 
 def specs(name, category):
-    return {spec.name: f"{one.value:g} {one.unit}" for spec, one in read_specs(name, category).items()}
+    return {spec.name: f"{one.value:g} {one.unit}" for spec, one in read_specs(*statement(name, category, "")).items()}
 
 
 @pytest.mark.parametrize(

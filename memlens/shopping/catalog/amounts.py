@@ -17,7 +17,6 @@ class Amount(NamedTuple):
 
 COMPOUNDS = (("lb", "oz"), ("ft", "in"), ("h", "min"))
 _REACH = 40  # characters on each side of an amount in which its name is looked for
-_MAY_MEASURE = re.compile(r"\d(?:\D|(?<=\W\d)|(?<=\W\d\d))")  # a quick first look, which most names fail
 _TIMES = re.compile(r" ?[x×*] ?")
 _SIDE = re.compile(r" ?(?:\(?[lwhd]\)?)? ?[x×,]? ?(?:[lwhdø]:? ?)?")
 _MEMORY_SIZES = (1, 1.5, 2, 3, 4, 6, 8, 12, 16, 18, 24, 32, 64, 128, 256, 512)
@@ -47,6 +46,9 @@ class Found:
     also: tuple[float, str] = (0, "")
     spec: Spec | None = None
 
+    def copy(self) -> "Found":
+        return Found(self.value, self.unit, self.before, self.after, self.also, self.spec)
+
     def fits(self, spec: Spec) -> bool:
         return _fits(self.value, self.unit, spec)
 
@@ -62,8 +64,6 @@ def _spell_out(match: re.Match[str]) -> str:
 
 def find_amounts(text: str, kind: str) -> list[Found]:
     """Every number that has a unit, in order. `kind` is "gadget", "tent" or "any"."""
-    if not _MAY_MEASURE.search(text):
-        return []
     text = _SHORTHAND[kind].sub(_spell_out, text)
     amounts: list[Found] = []
     done = 0  # where the last amount ended

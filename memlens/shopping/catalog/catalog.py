@@ -117,7 +117,8 @@ class Catalog:
         for field in self.fields.values():
             if field.kind != "number":  # a "yes" mentions its column's header, and a "no" denies it
                 said = {"yes": field.label, "yes; no": field.label, "no": f"not {field.label}"}
-                yield [said.get(cell[:8].lower(), cell) for cell in self.table[field.key].tolist()]
+                cells = self.table[field.key].tolist()
+                yield list(map({cell: said.get(cell[:8].lower(), cell) for cell in set(cells)}.__getitem__, cells))
 
     def _sold_out(self) -> Mask:
         """By a plain table's column of stock. An export's are left out as it is read."""

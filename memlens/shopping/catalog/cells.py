@@ -23,13 +23,13 @@ _PLAIN = re.compile(r"\d{1,12}(?:\.\d\d?)?")
 _HIDDEN = re.compile(r"<(script|style)\b[^<]*</\1>|<!--[^<>]*-->", re.IGNORECASE)
 _BLOCK = re.compile(r"</?(?:p|br|li|ul|ol|div|tr|h\d|table)\b[^<>]*>|\\n|' '|', '", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]*)?/?>|^\['|'\]$")
-_UNTIDY = re.compile(r"[<&\\\t\r\n]|  |^\['")
 _NO_PRICE = re.compile(r"#|\D{0,4}[-−(]\D{0,4}\d|\d+e\d|\d+[-/]\d+[-/]\d")  # "#DIV/0!", a debt, a date
 
 
 def clean(text: str) -> str:
     """Plain text from a cell that may hold HTML or a printed list. Its parts stay on lines of their own."""
-    if not _UNTIDY.search(text):
+    marked_up = "<" in text or "&" in text or "\\" in text or text[:2] == "['"
+    if not (marked_up or "\n" in text or "\r" in text or "\t" in text or "  " in text):  # far quicker than a pattern
         return text
     text = html.unescape(_TAG.sub("", _BLOCK.sub("\n", _HIDDEN.sub("", text)).replace("</td>", " ")))
     return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
@@ -77,6 +77,8 @@ def read_prices(cells: "pd.Series[str]", header: str, currencies: list[str], rea
 
 
 def _price(cell: str, mark: str) -> tuple[float, str]:
+    if _PLAIN.fullmatch(cell):
+        return float(cell), ""
     if NUMERAL.fullmatch(cell):
         value, currency = number(cell, mark), ""
     elif len(cell) > 60 or _NO_PRICE.match(cell):
@@ -94,9 +96,8 @@ def _price(cell: str, mark: str) -> tuple[float, str]:
 def read_ratings(cells: "pd.Series[str]", reading: Reading) -> list[float]:
     """Each rating, on the scale that most cells use."""
     read = {cell: _rating(cell) for cell in set(cells.tolist())}
-    scales = Counter(
-        scale or (5 if value <= 5 else 0) for value, scale in map(read.__getitem__, cells.tolist()) if value >= 0
-    )
+    scale_of = {cell: scale or (5 if value <= 5 else 0) for cell, (value, scale) in read.items() if value >= 0}
+    scales = Counter(map(scale_of.__getitem__, filter(scale_of.__contains__, cells.tolist())))
     usual = scales.most_common(1)[0][0] if scales else 0
     scaled = {
         cell: round(value * usual / scale, 2) if scale and usual else value for cell, (value, scale) in read.items()

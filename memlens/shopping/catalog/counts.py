@@ -14,7 +14,7 @@ from memlens.shopping.catalog.units import unit_of
 from memory.language import STOP_WORDS
 
 MOST_COLUMNS = 8
-_COUNT = re.compile(r"(?<![\w.,$€£₹-])(\d{1,3}) ([a-z]{3,20}[^\Wsiu]s)\b")
+_COUNT = re.compile(r"([0-9](?<![\w.,$€£₹-].)[0-9]{0,2}) ([a-z]{3,20}[^\Wsiu]s)\b")
 # A shopper who says one of these does not mean a column.
 _VAGUE = "options choices items products things types kinds models versions features functions units pairs sets times"
 

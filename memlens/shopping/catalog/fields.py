@@ -1,13 +1,14 @@
 """The fields that a filter can name: a catalogue's other columns, and the specs found in its text."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import nan
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from memlens.shopping.catalog.amounts import COMPOUNDS, Amount, is_meant, is_restated
 from memlens.shopping.catalog.cells import BLANK, NUMERAL, clean, number, proven_mark
@@ -23,6 +24,7 @@ _NOT_FOR_SHOPPERS = re.compile(
 )
 _YES = frozenset(["yes", "y", "true", "1", "x", "✓", "✔", "ja", "oui", "si", "sí", "wahr"])
 _NO = frozenset(["no", "n", "false", "0", "✗", "✘", "nein", "non", "none", "falsch"])
+_NO_AMOUNT = BLANK | _NO - {"0"}
 _VAGUE = frozenset(["size", "capacity", "life", "time", "max", "total", "product", "item", "number", "no", "of", "num"])
 _LEAD_IN = re.compile(r"[^\w#]*(?:up to|approx|about|ca|sleeps|rs|usd|eur|gbp|inr|aed|chf)?[^\w#]*", re.IGNORECASE)
 _ALSO_CALLED = (
@@ -70,7 +72,7 @@ def read_column(
         return None
     if option and not all(_is_one_measure(cell) for cell in distinct):  # any value must stay there to be chosen
         return _text_column(cells, " ".join(said), distinct, option)
-    some = [cell for cell in sample(cells) if cell.lower() not in BLANK | _NO - {"0"}]
+    some = [cell for cell in sample(cells) if cell.lower() not in _NO_AMOUNT]
     amounts = [
         amount for cell in some if (amount := _amount(cell, mark, unit)) and is_meant(amount.unit, header + cell)
     ]
@@ -192,7 +194,9 @@ def _text_column(cells: "pd.Series[str]", label: str, distinct: list[str], optio
         return Column(
             Field(_key(label), label, "text", words=_naming(label)), [texts.get(c, "") for c in cells.tolist()]
         )
-    counts = Counter(value for cell in cells.tolist() for one in choices.get(cell, ()) for value in one)
+    counts: Counter[str] = Counter()
+    for cell, times in Counter(cells.tolist()).items():
+        counts.update({value: times for one in choices.get(cell, ()) for value in one})
     commonest = tuple(value for value, _ in counts.most_common())
     field = Field(_key(label), label, "choice", words=_naming(label), values=commonest, option=option)
     joined = {cell: SEPARATOR.join(dict.fromkeys(map(BOTH.join, found))) for cell, found in choices.items()}
@@ -218,20 +222,29 @@ def _spec_field(spec: Spec, unit: str) -> Field:
     return Field(_unit_key(spec.name, unit), label, "number", unit, tuple(spec.words.split()))
 
 
-def add_specs(columns: list[Column], found: dict[Spec, dict[int, Amount]], size: int) -> list[Column]:
-    """The columns, with the specs found in text filling their gaps or standing beside them."""
+def add_specs(columns: list[Column], sets: list[dict[Spec, Amount]], set_of: NDArray[np.intp]) -> list[Column]:
+    """The columns, with the specs found in text filling their gaps or standing beside them.
+
+    `sets` are the distinct sets of specs, and `set_of` says which one each row has.
+    """
+    found: dict[Spec, dict[int, Amount]] = defaultdict(dict)
+    for place, specs in enumerate(sets):
+        for spec, amount in specs.items():
+            found[spec][place] = amount
+    shared_by = np.bincount(set_of)
+    stated_by = {spec: shared_by[list(amounts)].sum() for spec, amounts in found.items()}
     held = {column.spec: column for column in reversed(columns)}
     taken = {column.field.label for column in columns if not column.field.option or column.field.label == "size"}
     added = []
     labelled = 0
-    for spec, amounts in sorted(found.items(), key=lambda item: -len(item[1])):
+    for spec, amounts in sorted(found.items(), key=lambda item: -stated_by[item[0]]):
         if spec not in SPECS:  # named by a label in the text, which may be an accident unless it recurs
             labelled += 1
-            if len(amounts) < 2 or labelled > _MOST_LABELLED_SPECS:
+            if stated_by[spec] < 2 or labelled > _MOST_LABELLED_SPECS:
                 continue
         if not (column := held.get(spec)):
             unit = spec.unit if spec.fixed else Counter(one.unit for one in amounts.values()).most_common(1)[0][0]
-            column = Column(_spec_field(spec, unit), [nan] * size, spec)
+            column = Column(_spec_field(spec, unit), [nan] * len(set_of), spec)
             if column.field.label in taken:
                 continue
             added.append(column)
@@ -239,9 +252,9 @@ def add_specs(columns: list[Column], found: dict[Spec, dict[int, Amount]], size:
         distinct = dict.fromkeys(amounts.values())
         column.field = _with_stated(column.field, distinct)
         converted = {amount: _figure(column.field, amount) for amount in distinct}
-        stated = np.full(size, nan)
+        stated = np.full(len(sets), nan)
         stated[list(amounts)] = [converted[amount] for amount in amounts.values()]
-        column.values = np.where(np.isnan(values), stated, values).tolist()
+        column.values = np.where(np.isnan(values), stated[set_of], values).tolist()
     return _with_distinct_keys(columns + added)
 
 

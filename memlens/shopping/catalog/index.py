@@ -1,12 +1,13 @@
 """Which products mention a phrase. Texts are split into words once, when the catalogue loads."""
 
 import re
-from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, count
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from memory.language import fold, stem
@@ -26,6 +27,9 @@ _CJK = "\u3041-\u30fa\u3400-\u9fff\u0e00-\u0eff"  # no spaces, so each character
 _TOKEN = re.compile(rf"[a-z]+(?![^\W\d_{_CJK}])|\d+(?:\.\d+)?|[{_CJK}]|(?:[^\W\d_{_CJK}]|[\u0900-\u0dff])+|[,.;!?|\n]")
 _BREAKS = frozenset(",.;!?|\n")
 _GAP = "."
+_END, _DENIED = "\x00", "\x01"  # of a text, and before a word; no cell holds such characters
+_MARKED_TOKEN = re.compile(f"{_END}|{_DENIED}?(?:{_TOKEN.pattern})")
+_AT_ONCE = 5000  # texts that are split together
 _DENIALS = frozenset(["not", "no", "without", "never", "lacks", "lacking", "neither", "nor", "cannot", "excludes"])
 _NO_DENIAL = frozenset(
     ["only", "just", "matter", "more", "less", "longer", "wonder", "doubt", "compromising", "sacrificing"]
@@ -36,7 +40,7 @@ _UNWANTED = """gluten sugar dairy lactose nut fat alcohol caffeine soy egg wheat
     latex lead nickel paraben sulfate sulphate sulfite sulphite fragrance cruelty smoke pet flicker frost wrinkle"""
 _FREE_OF = frozenset(_UNWANTED.split())  # "gluten-free" denies gluten; "hands-free" denies nothing
 _NEGATIVE = _DENIALS | {"non", "free"}
-_MAY_DENY = re.compile(r"n(?:o(?:t|ne?|r)?\b|'t|ever|either)|without|lack|exclude|free")  # a quick first look
+_MAY_DENY = r"n(?:o(?:t|ne?|r)?\b|'t|ever|either)|without|lack|exclude|free"  # a quick first look
 _DENIED_LIST = re.compile(r"\b(?:no|without) (?:[\w-]{1,20}, ){1,5}[\w-]{1,20},? n?or\b")
 _ANSWERED_NO = re.compile(
     r"\b([a-z]{1,20}(?:[ -][a-z]{1,20})?) ?[:?] ?(?:no|none)\b(?! ?\w)|\b([a-z]{1,20}) not included"
@@ -89,32 +93,38 @@ def key(phrase: str) -> str:
     return root("".join(word for word in words(phrase) if word not in _BREAKS)) or phrase
 
 
-class _Chunks(dict[str, list[int]]):
-    """The words between two spaces, as numbers. Most chunks recur, so each is split only once."""
+def _with_denials(texts: Iterable[str]) -> list[str]:
+    """The texts folded, with each denied word marked. Few sentences deny anything, and those recur."""
 
-    def __init__(self, number: Callable[[str], int]):
-        self.number = number
+    @lru_cache(10_000)
+    def marked(sentence: str) -> str:
+        return " ".join(words(sentence)).replace("-", _DENIED) if re.search(_MAY_DENY, sentence) else sentence
 
-    def __missing__(self, chunk: str) -> list[int]:
-        self[chunk] = [self.number(word) for word in _TOKEN.findall(chunk) if word not in _LITTLE]
-        return self[chunk]
+    folded = list(map(fold, texts))
+    for at in np.flatnonzero(pd.Series(folded, dtype="str").str.contains(_MAY_DENY)).tolist():
+        folded[at] = "\n".join(map(marked, folded[at].replace(". ", "\n").split("\n")))
+    return folded
 
 
-def _as_numbers(texts: Iterable[str]) -> tuple[list[str], NDArray[np.intc], list[int]]:
-    """The distinct words, all the texts as places in that list, and where each text ends."""
-    spellings: dict[str, int] = defaultdict(count().__next__)
-    chunks = _Chunks(spellings.__getitem__)
-    gap = [spellings[_GAP]] * 2
-    written, ends = array("i", gap), []
-    for text in texts:
-        for line in fold(text).split("\n"):
-            if _MAY_DENY.search(line):
-                written.extend(map(chunks.number, words(line)))
-            else:
-                written.extend(chain.from_iterable(map(chunks.__getitem__, line.split())))
-            written.extend(gap)
-        ends.append(len(written))
-    return list(spellings), np.frombuffer(written, dtype=np.intc), ends
+def _as_numbers(texts: list[str]) -> tuple[list[str], NDArray[np.int32]]:
+    """The distinct words, and all the texts as places in that list. Word 0 ends a text.
+
+    What stands between two spaces is a chunk. Most chunks recur, so each is split into words only once.
+    """
+    chunks: dict[str, int] = defaultdict(count().__next__)
+    blocks = (f" {_END} ".join([*texts[at : at + _AT_ONCE], "\n"]) for at in range(0, len(texts), _AT_ONCE))
+    split = (block.replace("\n", f" {_GAP} ").split() for block in chain(["\n"], blocks, ["\n"]))
+    written = np.fromiter(map(chunks.__getitem__, chain.from_iterable(split)), np.int32)
+
+    spellings: dict[str, int] = defaultdict(count(1).__next__, {_END: 0})
+    inside = [[spellings[word] for word in _MARKED_TOKEN.findall(chunk) if word not in _LITTLE] for chunk in chunks]
+    sizes = np.fromiter(map(len, inside), np.int32)
+    lengths = sizes[written]
+    shifts = np.cumsum(sizes, dtype=np.int32)[written] - np.cumsum(lengths, dtype=np.int32)
+    places = np.repeat(shifts, lengths) + np.arange(lengths.sum(), dtype=np.int32)
+    return [word.replace(_DENIED, "-") for word in spellings], np.fromiter(chain.from_iterable(inside), np.int32)[
+        places
+    ]
 
 
 class WordIndex:
@@ -123,15 +133,15 @@ class WordIndex:
     def __init__(self, texts: Iterable[str]):
         distinct: dict[str, int] = defaultdict(count().__next__)
         self._texts = np.fromiter(map(distinct.__getitem__, texts), np.int32)  # a text that recurs is held once
-        spellings, as_written, ends = _as_numbers(distinct)
-        self._roots: dict[str, int] = {_GAP: 0}
+        spellings, as_written = _as_numbers(_with_denials(distinct))
+        self._roots: dict[str, int] = {_GAP: 0, _END: 0}
         roots = [0 if word in _BREAKS else self._roots.setdefault(root(word), len(self._roots)) for word in spellings]
-        self._size = len(ends)
-        self._words = np.array(roots, dtype=np.int32)[as_written]
-        self._rows = np.repeat(np.arange(self._size, dtype=np.int32), np.diff(np.array(ends, dtype=int), prepend=0))
+        self._size = len(distinct)
+        self._words = np.array(roots, dtype=np.min_scalar_type(len(self._roots)))[as_written]  # small ones sort faster
+        self._rows = np.cumsum(as_written == 0, dtype=np.int32)
         self._places = np.argsort(self._words, kind="stable").astype(np.int32)
         self._starts = np.concatenate([[0], np.cumsum(np.bincount(self._words))])
-        counts = np.bincount(as_written).tolist()
+        counts = np.bincount(as_written, minlength=len(spellings)).tolist()
         self.vocabulary = {word: n for word, n in zip(spellings, counts, strict=True) if word.isalpha()}
 
     def find(self, phrase: str) -> Mask:

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import count
 from math import nan
 from pathlib import Path
 
@@ -29,7 +30,7 @@ from memlens.shopping.catalog.records import (
     too_many,
 )
 from memlens.shopping.catalog.sheet import read_sheet
-from memlens.shopping.catalog.specs import read_specs
+from memlens.shopping.catalog.specs import Clauses, Statement, named_amounts, read_specs, statement
 from memlens.shopping.catalog.units import currency_of
 from memlens.shopping.catalog.variants import is_measure
 from memory import InputError
@@ -72,7 +73,7 @@ def load_catalog(
     tell(0.1, "Reading the columns")
     table, used = _role_columns(cells, roles, product_of, "price" in chosen, reading)
     others = _other_columns(cells, used, products.options, reading)
-    others = add_specs(others, _find_specs(table, others, tell), len(table))
+    others = add_specs(others, *_find_specs(table, others, tell))
     others += count_columns(table, [*_ROLE_FIELDS, *(column.field for column in others)])
     table = pd.concat([table, pd.DataFrame({column.field.key: column.values for column in others})], axis=1)
     fields = [field for field in _ROLE_FIELDS if table[field.key].notna().any()] + [column.field for column in others]
@@ -111,23 +112,23 @@ def _with_products(cells: pd.DataFrame, name: str, reading: Reading) -> pd.DataF
 def _product_rows(cells: pd.DataFrame, roles: dict[str, str], by_hand: bool, reading: Reading) -> list[int]:
     """The rows' positions, without the totals, notes and repeats that people leave among the products."""
     at = list(cells.columns).index(roles["name"])
-    rows = cells.to_numpy().tolist()
-    usual = sorted(len(row) - row.count("") for row in rows[:500])[min(len(rows), 500) // 2]
-    seen = set()
+    names, firsts, lines = cells.iloc[:, at].tolist(), cells.iloc[:, 0].tolist(), cells.index.tolist()
+    filled = (cells.to_numpy() != "").sum(axis=1)
+    alone = ((filled == 1) & (at == 0) & (np.sort(filled[:500])[min(len(filled), 500) // 2] > 2)).tolist()
+    repeats = "id" in roles and not cells[roles["id"]].is_unique
+    repeated = cells.duplicated().tolist() if repeats else [False] * len(cells)
     kept = []
-    for position, (line, row) in enumerate(zip(cells.index.tolist(), rows, strict=True)):
-        if by_hand and (_TOTAL.fullmatch(row[at]) or (_TOTAL.fullmatch(row[0]) and not row[at][:1].isalpha())):
-            reading.leave_out("a total", [line])
-        elif not row[at]:
-            reading.leave_out("no name", [line])
-        elif usual > 2 and at == 0 and not any(row[1:]):
-            reading.leave_out("a heading or a note, with nothing beside it", [line])
-        elif "id" in roles and (same := tuple(row)) in seen:
-            reading.leave_out("the same as an earlier row", [line])
+    for position, (name, first) in enumerate(zip(names, firsts, strict=True)):
+        if by_hand and (_TOTAL.fullmatch(name) or (not name[:1].isalpha() and _TOTAL.fullmatch(first))):
+            reading.leave_out("a total", [lines[position]])
+        elif not name:
+            reading.leave_out("no name", [lines[position]])
+        elif alone[position]:
+            reading.leave_out("a heading or a note, with nothing beside it", [lines[position]])
+        elif repeated[position]:
+            reading.leave_out("the same as an earlier row", [lines[position]])
         else:
             kept.append(position)
-            if "id" in roles:
-                seen.add(same)
     return kept
 
 
@@ -150,8 +151,8 @@ def _role_columns(
     prices = [nan] * len(cells)
     if "price" in roles:
         asked = cells[roles["price"]]
-        if not price_chosen:
-            sale = pd.Series(column(*_SALE_HEADERS), index=cells.index, dtype=object)
+        if not price_chosen and any(sales := column(*_SALE_HEADERS)):
+            sale = pd.Series(sales, index=cells.index, dtype=object)
             asked = asked.mask(sale.str.contains("[1-9]"), sale)
         named = column("currency", "currency code", "price currency")
         codes = {cell: currency_of(cell) for cell in set(named)}
@@ -163,7 +164,8 @@ def _role_columns(
         "id": _ids(cells, roles.get("id", ""), product_of, reading),
         "name": [name.replace("\n", " ") for name in text("name")],
         "category": [
-            " > ".join(filter(None, path)).replace("\n", ", ") for path in zip(text("category"), below, strict=True)
+            (f"{top} > {sub}" if top and sub else top or sub).replace("\n", ", ")
+            for top, sub in zip(text("category"), below, strict=True)
         ],
         "price": prices,
         "rating": read_ratings(cells[roles["rating"]], reading) if "rating" in roles else [nan] * len(cells),
@@ -177,6 +179,8 @@ def _ids(cells: pd.DataFrame, header: str, product_of: Rows, reading: Reading) -
     given = cells[header].tolist() if header else [""] * len(cells)
     given = [own[:-2] if own.endswith(".0") and own[:-2].isdigit() else own for own in given]  # as pandas writes 741
     taken = set(given)
+    if len(taken) == len(given) and all(given):
+        return given
     holders: dict[str, int] = {}
     ids, changed = [], []
     for line, own, product in zip(cells.index.tolist(), given, product_of.tolist(), strict=True):
@@ -205,18 +209,28 @@ def _other_columns(cells: pd.DataFrame, used: set[str], options: set[str], readi
     return columns
 
 
-def _find_specs(table: pd.DataFrame, others: list[Column], tell: Progress) -> dict[Spec, dict[int, Amount]]:
-    texts = [table[role].tolist() for role in ("name", "category", "description")]
-    texts += [column.values for column in others if column.field.kind == "text"]
-    options = [(column.field.label, column.values) for column in others if column.field.option]
-    read_once = lru_cache(1)(read_specs)  # a product's variants share their text
-    found: dict[Spec, dict[int, Amount]] = defaultdict(dict)
-    for row, (name, category, *rest) in enumerate(zip(*texts, strict=True)):
-        if row % 5000 == 0:
-            tell(0.2 + 0.5 * row / len(table), "Finding specs")
-        specs = read_once(name, category, "\n".join(rest))
-        if own := [f"{label}: {cells[row]}" for label, cells in options if is_measure(str(cells[row]))]:
-            specs = specs | read_specs("\n".join(own), f"{category} {name}")
-        for spec, amount in specs.items():
-            found[spec][row] = amount
-    return found
+def _find_specs(table: pd.DataFrame, others: list[Column], tell: Progress) -> tuple[list[dict[Spec, Amount]], Rows]:
+    """The distinct sets of specs, and which of them each row has."""
+    names, categories, descriptions = (table[role].tolist() for role in ("name", "category", "description"))
+    if texts := [column.values for column in others if column.field.kind == "text"]:
+        descriptions = list(map("\n".join, zip(descriptions, *texts, strict=True)))
+    stated = map(lru_cache(1)(statement), names, categories, descriptions)  # a product's variants share their text
+    chosen = _measured_options(others, len(table))
+    distinct: dict[tuple[Statement, Clauses], int] = defaultdict(count().__next__)
+    rows = np.fromiter(map(distinct.__getitem__, zip(stated, chosen, strict=True)), np.intp)
+    specs, read = [], partial(read_specs, amounts_in=lru_cache(20_000)(named_amounts))
+    for place, (said, options) in enumerate(distinct):
+        if place % 5000 == 0:
+            tell(0.3 + 0.4 * place / len(distinct), "Finding specs")
+        specs.append(read(*said) | read(said[0], options) if options else read(*said))
+    return specs, rows
+
+
+def _measured_options(others: list[Column], size: int) -> list[Clauses]:
+    """For each row, the options that are amounts ("Storage: 256GB"). They outrank what the product's text says."""
+    chosen: list[Clauses] = [()] * size
+    for column in (column for column in others if column.field.option):
+        measures = {cell for cell in set(column.values) if is_measure(str(cell))}
+        for row, cell in enumerate(column.values):
+            chosen[row] += (f"{column.field.label}: {cell}\n",) * (cell in measures)
+    return chosen

@@ -9,9 +9,10 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from bs4 import UnicodeDammit
 
@@ -29,6 +30,7 @@ _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 _HEAD = 40  # the headers are looked for in this many rows
 _MAX_LINES = 3_000_000
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1f\x7f\u200b\ufeff]")
+_CONTROLS = bytes([*range(9), *range(14, 32), 127])
 _FULL_WIDTH = re.compile(r"[\uff01-\uff5e\u3000\xa0]+")
 _SAVE_AS = "save the products as CSV, TSV or xlsx"
 
@@ -58,20 +60,24 @@ def read_sheet(data: bytes, name: str, max_bytes: int) -> Sheet:
         raise InputError(f"{name} has {len(headers):,} columns, and the limit is {MAX_COLUMNS:,}.")
     width = max([len(headers), *(len(cells) for _, cells in head[at:] if "workbook" in reading.form)])
     most_rows = MAX_PRODUCTS * (ROWS_A_PRODUCT if format_of(headers) else 1.05)
-    kept: dict[int, list[str]] = {}
-    for line, cells in (row for part in (head[at + 1 :], rows) for row in part):
-        if cells[: len(headers)] == headers:
+    most_cells = MAX_CELLS // width
+    lines: list[int] = []
+    kept: list[str] = []  # row after row. A list for each would keep the garbage collector busy
+    for line, cells in chain(head[at + 1 :], rows):
+        if cells[0] == headers[0] and cells[: len(headers)] == headers:
             reading.leave_out("the headers again", [line])
-        elif any(cells[width:]) and "workbook" not in reading.form:
+        elif len(cells) > width and any(cells[width:]) and "workbook" not in reading.form:
             reading.leave_out("more cells than headers (put quotes around a cell that holds the separator)", [line])
         else:
-            kept[line] = cells if len(cells) == width else [*cells, *[""] * width][:width]
-        if len(kept) > most_rows:
+            lines.append(line)
+            kept += cells if len(cells) == width else [*cells, *[""] * width][:width]
+        if len(lines) > most_rows:
             raise too_many(name)
-        if len(kept) * width > MAX_CELLS:
+        if len(lines) > most_cells:
             raise InputError(f"{name} has more than {MAX_CELLS:,} cells; remove the columns that shoppers do not need.")
     reading.headers = _distinct([*headers, *[""] * width][:width])
-    return Sheet(pd.DataFrame(list(kept.values()), index=list(kept), columns=reading.headers, dtype=object), reading)
+    table = np.array(kept, dtype=object).reshape(len(lines), width)
+    return Sheet(pd.DataFrame(table, index=np.array(lines), columns=reading.headers, dtype=object), reading)
 
 
 def _distinct(headers: list[str]) -> list[str]:
@@ -125,7 +131,8 @@ def _text_rows(data: bytes, name: str, reading: Reading) -> Iterator[Row]:
 
     separator = max(_SEPARATORS, key=likeness)
     reading.form = f"{_SEPARATORS[separator]}-separated file"
-    return _filled(_split(lines, separator, name))
+    is_tidy = text.isascii() and len(text.encode().translate(None, _CONTROLS)) == len(text)
+    return _filled(_split(lines, separator, name), is_tidy)
 
 
 def _split(lines: list[str], separator: str, name: str) -> Iterator[Row]:
@@ -143,11 +150,10 @@ def _split(lines: list[str], separator: str, name: str) -> Iterator[Row]:
             yield done + 1, next(csv.reader([lines[done]], delimiter=separator, skipinitialspace=True))
 
 
-def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+def _filled(rows: Iterable[Row], is_tidy: bool = False) -> Iterator[Row]:
     for line, cells in rows:
-        joined = "".join(cells)
-        if not (joined.isascii() and joined.isprintable()):
-            cells = [_tidy(cell) for cell in cells]
+        if not is_tidy:
+            cells = [cell if cell.isascii() and cell.isprintable() else _tidy(cell) for cell in cells]
         if any(stripped := list(map(str.strip, cells))):
             yield line, stripped
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise, zip_longest
 
@@ -34,18 +35,40 @@ _GENERAL = frozenset(["memory", "weight", "size", "length", "long", "height", "d
 _WORD = re.compile(r"[^\W\d_]+")
 _BREAK = re.compile(r"[,;/|\n+•*]|\.(?!\d)|\s[-–]\s|\b(?:and|with|plus|or|(?:for|in)(?! (?:up to )?$))\b")
 _LABEL = re.compile(r"([^\W\d_]+(?: [^\W\d_]+)?) ?: ?(?:up to|approx\.?|about|~)? ?$")
+# Between clauses that say nothing of each other's amounts, unlike those of "W 20, D 30 cm" or "approx. 2 kg".
+_CLAUSE_END = re.compile(r" (?<=[,.;\n] )(?:(?<=\n )|(?<![Aa]pprox\. )(?:(?<=[A-Za-z]{3}. )|(?<=\. )(?=[A-Z][a-z])))")
+_MAY_MEASURE = re.compile(r"[0-9](?:\D|(?<=\W\d)|(?<=\W\d\d))")  # a quick first look, which most names fail
 
+Clauses = tuple[str, ...]
+Statement = tuple[frozenset[str], Clauses, Clauses]  # the words for a product's kind, its name, its description
 Cue = tuple[Spec, bool]  # a spec that a word names, and whether that word stands right before the next amount
 
 
-def read_specs(name: str, category: str = "", description: str = "") -> dict[Spec, Amount]:
-    """Each spec that the texts state. Where they state one twice, the first counts."""
+def statement(name: str, category: str, description: str) -> Statement:
+    """All that a product's specs depend on. Many products have the same, and it is read once for them all."""
     kinds = _KINDS.intersection(_WORD.findall(f"{category} {name}".lower()))
+    return kinds, _measuring(name) if _MAY_MEASURE.search(name) else (), _measuring(description)
+
+
+def _measuring(text: str) -> Clauses:
+    return tuple(filter(_MAY_MEASURE.search, _CLAUSE_END.split(text.replace("\n", "\n "))))
+
+
+def named_amounts(clause: str, kind: str) -> Sequence[Found]:
+    """Worth caching for one file: even where products differ, most of their clauses recur, such as "16GB RAM"."""
+    amounts = find_amounts(clause, kind)
+    _name_by_words(amounts)
+    return amounts
+
+
+def read_specs(
+    kinds: frozenset[str], *texts: Clauses, amounts_in: Callable[[str, str], Sequence[Found]] = named_amounts
+) -> dict[Spec, Amount]:
+    """Each spec that the texts state. Where they state one twice, the first counts."""
     kind = "gadget" if kinds & _COMPUTERS or kinds & _PHONES else "tent" if kinds & _TENTS else "any"
     specs: dict[Spec, Amount] = {}
-    for text in filter(None, (name, description)):
-        amounts = find_amounts(text, kind)
-        _name_by_words(amounts)
+    for clauses in filter(None, texts):
+        amounts = [found.copy() for clause in clauses for found in amounts_in(clause, kind)]
         if data := [found for found in amounts if DIMENSION[found.unit] == "data"]:
             _name_memory(data, kinds, specs)
             if any(found.spec is _RAM for found in data):

@@ -22,9 +22,9 @@ def show_catalog(args: Namespace, settings: Settings) -> int:
     except NeedsColumns as error:
         raise InputError(f"{error} Choose with --column {error.missing[0]}=HEADER.") from None
     if not args.json:
-        show("\n".join(catalog.reading.sentences()))
+        show("\n".join(catalog.report.sentences()))
         return 0
-    print(*catalog.reading.sentences(), sep="\n", file=sys.stderr)
+    print(*catalog.report.sentences(), sep="\n", file=sys.stderr)
     for row in range(len(catalog.table)):
         print(json.dumps(catalog.product(row)))
     return 0

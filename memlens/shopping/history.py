@@ -2,81 +2,79 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
+from functools import partial
 
+from memlens.shopping.caching import cached_method
 from memlens.shopping.catalog.units import money
-from memlens.shopping.language.reader import Reader
-from memlens.shopping.language.tokens import tokenize
-from memlens.shopping.matching import passing
-from memlens.shopping.phrasing import Phrasing
-from memlens.shopping.records import TEXT, Condition
-from memlens.shopping.search import Search, Shown, State
-from memory import Fact, Message, estimate_tokens
+from memlens.shopping.language.reader import Interpretation, Reader
+from memlens.shopping.language.tokens import scan
+from memlens.shopping.matching import Matching
+from memlens.shopping.preferences import Preference, Preferences
+from memlens.shopping.ranking import Ranker
+from memlens.shopping.search import ShopState, Shown
+from memlens.shopping.summary import parse_line, restored, summary_lines
+from memory import Message, estimate_tokens
 
-EARLIER, NOW, SHOWN = "Earlier request: ", "Current request: ", "Last recommended: "
+MOST_PLACES = 50  # rows of the table that can be meant by their place
 _NUMBERED = re.compile(r"\W{0,3}\d[.)] ")
 
 
-def is_preference(fact: Fact) -> bool:
-    return fact.current and fact.subject == "user" and fact.attribute in ("avoids", "prefers")
-
-
-@dataclass(frozen=True)
-class Preference:
-    """A lasting condition, for some kinds or (with the kind "") for all."""
-
-    condition: Condition
-    kinds: tuple[str, ...]
-    fact: Fact
-
-
 class History:
-    def __init__(self, reader: Reader, phrasing: Phrasing):
+    def __init__(self, reader: Reader, preferences: Preferences, ranker: Ranker):
         self.reader = reader
-        self.phrasing = phrasing
+        self.preferences = preferences
+        self.ranker = ranker
         self.vocabulary = reader.vocabulary
-        self.products_in = lru_cache(256)(self._products_in)
 
-    def replay(self, summary: str, messages: Sequence[Message], lasting: Sequence[Condition] = ()) -> State:
-        state = State()
-        for line in summary.splitlines():
-            if line.startswith((EARLIER, NOW)):
-                read = self.reader.read(line.partition(": ")[2], State(), lasting).state.search
-                state = (
-                    replace(state, search=read)
-                    if line.startswith(NOW)
-                    else replace(state, earlier=(*state.earlier, read))
-                )
-            elif line.startswith(SHOWN):
-                state = self._after_reply(state, line.removeprefix(SHOWN).replace(" | ", "\n"))
-            else:  # a model's summary is prose, and is read as if the shopper had said it
-                state = self.reader.read(line, state, lasting).state
+    def read(self, message: str, state: ShopState, lasting: Sequence[Preference] = ()) -> Interpretation:
+        conditions = [preference.condition for preference in lasting]
+        return self.reader.read(message, state, conditions, partial(self._table, state, lasting))
+
+    def _table(self, state: ShopState, lasting: Sequence[Preference]) -> list[int]:
+        """The table that was on screen. It is not saved, but the same request gives the same rows again."""
+        if not state.search.wants:
+            return list(state.shown.listed)
+        chosen = self.preferences.applied_to(state.search, lasting)[0].filter()
+        matching = Matching(self.vocabulary, chosen)
+        if not matching.mask.any():
+            return list(map(int, matching.nearest_first(self.ranker.ordered(()))[:MOST_PLACES]))
+        picks = [row for row in state.shown.listed if matching.mask[self.vocabulary.catalog.variants(row)].any()]
+        rows = self.ranker.rank(matching.mask, chosen)
+        rest = rows[~self.vocabulary.catalog.of_products(picks)[rows]]
+        return [*picks, *rest[:MOST_PLACES].tolist()]
+
+    def replay(self, summary: str, messages: Sequence[Message], lasting: Sequence[Preference] = ()) -> ShopState:
+        state = ShopState()
+        for text in summary.splitlines():
+            line = parse_line(text)
+            if line is None:  # prose, such as an imported summary, is read as if the shopper had said it
+                state = state if text.startswith("{") else self.read(text.split(": ", 1)[-1], state, lasting).state
+            elif line.request:
+                state = replace(state, search=restored(line.request, self.vocabulary))
+            elif line.earlier:
+                state = replace(state, earlier=(*state.earlier, restored(line.earlier, self.vocabulary)))
+            elif line.recommended:
+                rows = tuple(row for name in line.recommended for row in self.named(name)[:1])
+                state = replace(state, shown=Shown(rows, rows))
         for message in messages:
-            is_user = message.role == "user"
-            state = (
-                self.reader.read(message.text, state, lasting).state
-                if is_user
-                else self._after_reply(state, message.text)
-            )
+            if message.role == "user":
+                state = self.read(message.text, state, lasting).state
+            elif (found := self._products_in(message.text))[0]:
+                rows, numbered = found
+                state = replace(state, shown=Shown(rows if numbered else state.shown.listed, rows))
         return state
 
-    def _after_reply(self, state: State, reply: str) -> State:
-        rows, numbered = self.products_in(reply)
-        if not rows:
-            return state
-        return replace(state, shown=Shown(rows if numbered else state.shown.listed, rows))
-
+    @cached_method(1000)
     def _products_in(self, reply: str) -> tuple[tuple[int, ...], bool]:
-        """The products that a reply names, in order, and whether it numbers them. A list's line names one."""
+        """The product that each line of a reply begins with, and whether they are a numbered list."""
         lines = reply[:4000].splitlines()
         numbered = [line for line in lines if _NUMBERED.match(line)]
-        listed = numbered or [line for line in lines if line.startswith("• ")]
-        rows = [row for line in listed or lines for row in self.named(line)[: 1 if listed else None]]
+        rows = [row for line in numbered or lines for row in self.named(line)[:1]]
         return tuple(dict.fromkeys(rows)), bool(numbered)
 
     def named(self, line: str) -> list[int]:
-        catalog, tokens = self.vocabulary.catalog, tokenize(_NUMBERED.sub("", line, 1))
+        catalog, tokens = self.vocabulary.catalog, scan(_NUMBERED.sub("", line, 1))
         found: list[int] = []
         index = 0
         while index < len(tokens):
@@ -91,51 +89,7 @@ class History:
         """The requests so far, as lines that `replay` reads back. Short of room, the oldest go first."""
         state = self.replay(summary, messages)
         names = self.vocabulary.catalog.table["name"]
-        shown = " | ".join(f"{n}. {names.iat[row]}" for n, row in enumerate(state.shown.listed, 1))
-        lines = [EARLIER + self.phrasing.sentence(search) for search in state.earlier]
-        lines += [SHOWN + shown] * bool(shown) + [NOW + self.phrasing.sentence(state.search)] * bool(state.search.wants)
+        lines = summary_lines(state, [str(names.iat[row]) for row in state.shown.listed])
         while lines and estimate_tokens("\n".join(lines)) > tokens:
             lines.pop(0)
         return "\n".join(lines)
-
-    def preferences(self, facts: Sequence[Fact]) -> list[Preference]:
-        found = []
-        for fact in filter(is_preference, facts):
-            avoids = fact.attribute == "avoids"
-            for text in (fact.text, f"{'not' if avoids else 'with'} {fact.value}"):
-                search = self.reader.read(text, State()).state.search
-                if conditions := [c for c in search.conditions if not avoids or c.op != "in"]:
-                    found += [Preference(condition, search.kinds, fact) for condition in conditions]
-                    break
-        return found
-
-    def with_preferences(self, search: Search, preferences: Sequence[Preference]) -> tuple[Search, list[Preference]]:
-        """The search with the preferences that bear on it and that it does not overrule, and which those are."""
-        wants, applied = dict(search.wants), []
-        for kind, own in search.wants.items():
-            for preference in preferences:
-                if self._bears_on(preference, kind) and not self._is_overruled(
-                    preference.condition, own, search.waived
-                ):
-                    wants[kind] = tuple(dict.fromkeys((*wants[kind], preference.condition)))
-                    applied.append(preference)
-        return replace(search, wants=wants), applied
-
-    def _bears_on(self, preference: Preference, kind: str) -> bool:
-        """“I only buy Sony” says nothing about tents, and “I never buy Asus” need not be said of them."""
-        of_kind = self.vocabulary.of_kind(kind)
-        if any(preference.kinds) and (of_kind & ~self.vocabulary.of_kinds(preference.kinds)).any():
-            return False
-        passes = passing(self.vocabulary, preference.condition)[of_kind]
-        return not passes.all() if preference.condition.op == "not in" else bool(passes.any())
-
-    def _is_overruled(self, lasting: Condition, own: Sequence[Condition], waived: Sequence[str]) -> bool:
-        if {"", lasting.field, *lasting.words} & set(waived):
-            return True
-        passes = passing(self.vocabulary, lasting)
-        for condition in own:
-            if condition.field == lasting.field and condition != lasting:
-                replaces = lasting.field != TEXT and "not in" not in (lasting.op, condition.op)
-                if replaces or not (passes & passing(self.vocabulary, condition)).any():
-                    return True
-        return False

@@ -27,6 +27,7 @@ def passing(vocabulary: Vocabulary, condition: Condition) -> Mask:
         found = found if condition.op == "about" else ~found & ~np.isnan(numbers)
     else:
         found = _COMPARE[condition.op](vocabulary.catalog.numbers(key), condition.number)
+    found = found | passing(vocabulary, condition.otherwise) if condition.otherwise else found
     return found | ~vocabulary.of_kind(condition.category) if condition.category else found
 
 
@@ -101,6 +102,8 @@ class Matching:
         """How far each product is from a bound, from 0 to 1. A missing word or number is as far as can be."""
         if condition.words:
             return 1
+        if condition.otherwise:
+            return np.asarray(np.minimum(*(self._gap(side, rows) for side in condition.sides)))
         numbers = self.catalog.numbers(condition.field)[rows]
         gap = np.abs(numbers - condition.number) / (np.abs(numbers) + abs(condition.number) + 1e-9)
         return np.nan_to_num(gap, nan=1)

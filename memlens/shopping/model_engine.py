@@ -12,11 +12,11 @@ from memlens.models.client import Model
 from memlens.models.records import ModelError, part
 from memlens.shopping.catalog.units import NUMBER, in_digits, read_number
 from memlens.shopping.history import History
-from memlens.shopping.language.reader import Reading
+from memlens.shopping.language.reader import Interpretation
 from memlens.shopping.language.vocabulary import key_of
-from memlens.shopping.records import CATEGORY, TEXT, Condition, Filter, Op, Order, Piece, Source
+from memlens.shopping.records import CATEGORY, TEXT, Condition, Filter, Op, Piece, Sort, Source
 from memlens.shopping.replies import Replies
-from memlens.shopping.search import State
+from memlens.shopping.search import ShopState
 from memlens.turn import Request
 from memory.language import terms
 
@@ -71,13 +71,13 @@ class ModelEngine:
         self.vocabulary = history.vocabulary
         self.catalog = self.vocabulary.catalog
 
-    def rewrite(self, model: Model, request: Request, expected: Reading) -> str:
+    def rewrite(self, model: Model, request: Request, expected: Interpretation) -> str:
         """The standalone request, or "" for small talk. `expected` is the built-in reading, as a check on it."""
         text = " ".join(model.write("rewrite", request.prompt(REWRITE)).split()).strip('"“”')
         asks_nothing = text.rstrip(".").upper() == SMALL_TALK
         if asks_nothing and not expected.acted:
             return ""
-        read = self.history.reader.read(text[:LONGEST_REWRITE], State())
+        read = self.history.reader.read(text[:LONGEST_REWRITE], ShopState())
         lost_the_kind = any(expected.state.search.kinds) and not any(read.state.search.kinds) and not read.unsold
         named = set(self.history.named(text[:LONGEST_REWRITE]))
         lists_products = (read.question and read.question.rows) or len(named) > 1
@@ -90,7 +90,7 @@ class ModelEngine:
         written = model.fill("filter", parts, ModelFilter)
         unchecked = list(written.unchecked)
         conditions = [checked for one in written.conditions if (checked := self._condition(one, unchecked))]
-        asked = self.history.reader.read(rewrite, State()).state.search
+        asked = self.history.reader.read(rewrite, ShopState()).state.search
         kinds = self._kinds_asked(conditions, asked.kinds)
         others = [c for c in conditions if (c.field, c.op) != (CATEGORY, "in")]
         others = [replace(c, category=None) if (c.category,) == kinds else c for c in others]
@@ -100,7 +100,7 @@ class ModelEngine:
         for wanted in asked.wants.values():
             if lost := [c.field for c in wanted if not c.words and c.field not in bounded]:
                 raise _invalid(f"it leaves out the bound on {self.catalog.fields[lost[0]].label}")
-        sort = tuple(Order(self._number(order.field), order.direction == "descending") for order in written.sort)
+        sort = tuple(Sort(self._number(order.field), order.direction == "descending") for order in written.sort)
         for words in unchecked[:5]:
             request.note(f"I can't check “{words[:60]}” in this catalogue, so it excludes nothing.")
         needs = tuple(need[:60].lower() for need in written.needs if need.strip())

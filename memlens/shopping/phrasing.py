@@ -1,4 +1,4 @@
-"""A search in plain English. The reader takes the rewrite back to the very same search."""
+"""A search in plain English, for showing it. The rewrite stands alone: typed again, it gives the same filter."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -9,18 +9,18 @@ from memlens.shopping.language import lexicon
 from memlens.shopping.language.features import is_adjective
 from memlens.shopping.language.tokens import singular
 from memlens.shopping.language.vocabulary import Vocabulary, is_common, key_of
-from memlens.shopping.records import CATEGORY, TEXT, Chip, Condition, Filter, Order, Piece, Source
+from memlens.shopping.records import CATEGORY, TEXT, Chip, Condition, Filter, Piece, Sort, Source
 from memlens.shopping.search import Search
 from memory.language import listing
 
-Sourcing = Callable[[Condition | Order | str], Source]
+Sourcing = Callable[[Condition | Sort | str], Source]
 
 _PRICE = {"<": "under", "<=": "up to", ">": "over", ">=": "at least", "=": "exactly", "about": "about"}
 _AMOUNT = _PRICE | {"<": "less than", "<=": "at most", ">": "more than"}
 _ORDERS = {
-    Order("price", False): ("cheapest first", "cheap"),
-    Order("price", True): ("most expensive first", "expensive"),
-    Order("rating", True): ("best rated first", "highly rated"),
+    Sort("price", False): ("cheapest first", "cheap"),
+    Sort("price", True): ("most expensive first", "expensive"),
+    Sort("rating", True): ("best rated first", "highly rated"),
 }
 _ENDS = {"GB": ("least", "most"), "h": ("shortest", "longest")}
 _ENDS |= dict.fromkeys(("in", "cm", "L", "people"), ("smallest", "largest"))
@@ -76,6 +76,8 @@ class Phrasing:
     def condition(self, condition: Condition) -> str:
         """A condition that stands alone, as on a chip."""
         key, op = condition.field, condition.op
+        if condition.otherwise:
+            return " or ".join(map(self.condition, condition.sides))
         if key == CATEGORY:
             return "not " * (op == "not in") + listing([plural(kind) for kind in condition.words], "or")
         if op == "not about":
@@ -103,7 +105,7 @@ class Phrasing:
             return f"{bound} {figure} of {field.label}"
         return f"{'an' if field.label[0] in 'aeiou' else 'a'} {field.label} of {bound} {figure}"
 
-    def order(self, order: Order, blended: bool = False) -> str:
+    def order(self, order: Sort, blended: bool = False) -> str:
         if order in _ORDERS:
             return _ORDERS[order][blended]
         field = self.fields[order.field]
@@ -167,10 +169,11 @@ class Phrasing:
             yield from [Piece(" or ", "message")] * bool(place)
             yield Piece(self._kind(kind) if kind or own else "all products", source(kind))
         lead = ""
-        floors = {c.field: c for c in own if c.op == ">=" and any((o.field, o.op) == (c.field, "<=") for o in own)}
+        plain = [c for c in own if not c.otherwise]
+        floors = {c.field: c for c in plain if c.op == ">=" and any((o.field, o.op) == (c.field, "<=") for o in plain)}
         for place, condition in enumerate(c for c in own if c not in before and c not in floors.values()):
             previous, (lead, text) = lead, self._after(condition, first=not place)
-            if condition.op == "<=" and (floor := floors.get(condition.field)):
+            if condition.op == "<=" and condition in plain and (floor := floors.get(condition.field)):
                 start = self.figure(floor.field, floor.number).removesuffix(f" {self.fields[floor.field].unit}")
                 text = self._bound(floor.field, f"between {start} and", condition.number)
             yield Piece(" and " if lead == ", with " and previous.endswith("with ") else lead, "message")

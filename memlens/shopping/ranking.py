@@ -8,10 +8,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from memlens.shopping.caching import cached_method
 from memlens.shopping.language.tagging import SOFT_WORDS
 from memlens.shopping.language.tokens import singular
 from memlens.shopping.language.vocabulary import Vocabulary, any_of, is_common
-from memlens.shopping.records import Filter, Mask, Order, Rows
+from memlens.shopping.records import Filter, Mask, Rows, Sort
 from memory import Embedder
 from memory.language import ready, terms
 
@@ -43,14 +44,13 @@ class Ranker:
         self._vectors: dict[str, NDArray[np.float32]] = {}  # of the catalogue's sentences
         self._lock = threading.Lock()
         self.ordered = lru_cache(16)(self._ordered)
-        self._word_scores = lru_cache(64)(self._word_score)
-        self.usual = tuple(o for o in (Order("rating", True), Order("price", False)) if o.field in self.catalog.fields)
+        self.usual = tuple(o for o in (Sort("rating", True), Sort("price", False)) if o.field in self.catalog.fields)
         self.ordered(())
 
-    def _key(self, order: Order) -> NDArray[np.float64]:
+    def _key(self, order: Sort) -> NDArray[np.float64]:
         return self.catalog.numbers(order.field) * (-1 if order.descending else 1)
 
-    def _ordered(self, sort: tuple[Order, ...]) -> Rows:
+    def _ordered(self, sort: tuple[Sort, ...]) -> Rows:
         """Every product in this order, with unknown values last. Made once, as it does not depend on the filter."""
         if sort:
             usual = self.ordered(())
@@ -82,7 +82,8 @@ class Ranker:
     def by_meaning(self) -> bool:
         return ready(self._embedder, self._wait)
 
-    def _word_score(self, word: str) -> NDArray[np.float16]:
+    @cached_method(64)
+    def _word_scores(self, word: str) -> NDArray[np.float16]:
         related = any_of([self.vocabulary.having(other) for other in (word, *_related(word))])
         return np.where(self.vocabulary.having(word), np.float16(1), related * np.float16(RELATED))
 

@@ -1,6 +1,6 @@
 """The typed filter, and all that a shopping turn has to show."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from memlens.shopping.catalog import Catalog
 from memlens.turn import Answer
+from memory.language import Sentence
 
 Rows = NDArray[np.intp]  # positions in the catalogue's table
 Mask = NDArray[np.bool_]  # one truth value a row
@@ -26,6 +27,12 @@ class Condition:
     op: Op  # "about" is a size class: 15 takes 15.0 to 15.9
     value: float | tuple[str, ...]
     category: str | None = None  # with two kinds of product in one request, the kind that it is for
+    otherwise: "Condition | None" = None  # a second bound that will do as well: "under 500 or over 1000"
+
+    @property
+    def sides(self) -> tuple["Condition", ...]:
+        """Its one or two plain conditions."""
+        return (replace(self, otherwise=None), self.otherwise) if self.otherwise else (self,)
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -38,11 +45,12 @@ class Condition:
     def json(self) -> dict[str, Any]:
         value = list(self.words) or (int(self.number) if self.number % 1 == 0 else self.number)
         scope = {"category": self.category} if self.category else {}
-        return {"field": self.field, "op": self.op, "value": value, **scope}
+        either = {"or": self.otherwise.json()} if self.otherwise else {}
+        return {"field": self.field, "op": self.op, "value": value, **either, **scope}
 
 
 @dataclass(frozen=True)
-class Order:
+class Sort:
     field: str
     descending: bool
 
@@ -52,7 +60,7 @@ class Filter:
     """Conditions exclude products. The order and the soft needs only arrange what is left."""
 
     conditions: tuple[Condition, ...] = ()
-    sort: tuple[Order, ...] = ()
+    sort: tuple[Sort, ...] = ()
     needs: tuple[str, ...] = ()
 
     @property
@@ -100,6 +108,7 @@ class ShopAnswer(Answer):
     """Small talk has no rewrite, no filter and no rows. A question keeps those of the standing request."""
 
     catalog: Catalog
+    wants: tuple[Sentence, ...] = ()
     pieces: tuple[Piece, ...] = ()
     filter: Filter | None = None
     chips: tuple[Chip, ...] = ()

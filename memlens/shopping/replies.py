@@ -1,18 +1,18 @@
 """The built-in engine's replies. Every figure in them is read from the catalogue."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from memlens.shopping.language.lexicon import FAMILY_OF
-from memlens.shopping.language.questions import Question
-from memlens.shopping.language.tokens import Token, singular
+from memlens.shopping.language.questions import ProductQuestion
+from memlens.shopping.language.tokens import Tagged, singular
 from memlens.shopping.matching import Loosening, Matching
 from memlens.shopping.phrasing import Phrasing, capital, plural
 from memlens.shopping.ranking import Ranker
-from memlens.shopping.records import CATEGORY, TEXT, Condition, Filter, Mask, Order
-from memlens.shopping.search import Search
-from memory.language import clipped, listing
+from memlens.shopping.records import CATEGORY, TEXT, Condition, Filter, Mask, Sort
+from memory.language import clipped, counted, listing
 
 MOST_LISTED = 12  # kinds or values in one sentence
 MOST_SPECS = 6
@@ -68,7 +68,11 @@ class Replies:
             things = plural(kinds[0] if len(kinds) == 1 else "")
             things = things if things.endswith(("s", "mice")) else "products"  # not "2 music"
             head = f"{count:,} {things} match{', ' * bool(order)}{order}:"
-        keys = [*(c.field for c in chosen.conditions), *(order.field for order in chosen.sort), *columns]
+        keys = [
+            *(side.field for c in chosen.conditions for side in c.sides),
+            *(order.field for order in chosen.sort),
+            *columns,
+        ]
         keys = keys if {"price", "rating"} & set(self.catalog.fields) else [*keys, *self.specs(picks)[:3]]
         return "\n".join(
             [head, *(f"{n}. {self.line(row, keys, self._reasons(row, chosen))}" for n, row in enumerate(picks, 1))]
@@ -100,7 +104,7 @@ class Replies:
         condition, count = loosening.condition, len(self.catalog.once(loosening.rows))
         text = f"“{self.phrasing.labelled(condition)}”"
         numbers = np.empty(0) if condition.words else self.catalog.numbers(condition.field)[loosening.rows]
-        if np.isnan(numbers).all() or condition.op[0] not in "<>":
+        if np.isnan(numbers).all() or condition.op[0] not in "<>" or condition.otherwise:
             return f"Dropping {text} would give {count:,} match{'es' * (count > 1)}."
         edge = np.nanmin(numbers) if condition.op[0] == "<" else np.nanmax(numbers)
         count = len(self.catalog.once(loosening.rows[numbers == edge]))
@@ -121,22 +125,17 @@ class Replies:
     def not_sold(self, things: Sequence[str]) -> str:
         return f"We do not sell {listing([plural(thing) for thing in things], 'or')}."
 
-    def small_talk(self, cues: set[str], search: Search) -> str:
-        if "bye" in cues:
-            return "Goodbye!"
-        opening = "You're welcome." if "thanks" in cues else "Hello!" if "hello" in cues else ""
-        if "help" in cues or (not search.wants and "thanks" not in cues):
-            return f"{opening} What are you looking for? {self.what_is_sold()}".strip()
-        standing = f"Your request stands: {self.phrasing.sentence(search)}." if search.wants else ""
-        return f"{opening} {standing}".strip()
-
-    def answer(self, question: Question, within: Mask | None) -> str:
+    def answer(self, question: ProductQuestion, within: Mask | None) -> str:
         """`within` are the standing request's matches, if it has any."""
         rows = question.rows
+        if question.choices and not question.about:
+            return f"{counted(len(self.catalog), 'product')} in all. {self.what_is_sold()}"
         if question.choices:
-            return self._choices(question.about[0], self.vocabulary.everything if within is None else within)
+            among = self.vocabulary.everything if within is None or question.whole_shop else within
+            among = self.vocabulary.of_kinds(question.kinds) if question.kinds else among
+            return self._choices(question.about[0], among, question.average)
         if not rows:
-            return "I can't tell which product you mean. Name it, or ask for a list first."
+            return "I can't tell which product you mean. Name it, or give the number of one of the table's rows."
         keys = self.asked_columns(question)
         features = [token for token in question.about if token.tag in ("word", "goods", "value")]
         if len(rows) > 1:
@@ -164,7 +163,7 @@ class Replies:
     def _others(self, row: int) -> str:
         return f"\nIts variants: {self._values(row, 'price')}." if self.catalog.telling(row) else ""
 
-    def asked_columns(self, question: Question) -> list[str]:
+    def asked_columns(self, question: ProductQuestion) -> list[str]:
         keys = []
         for token in question.about:
             named = [key for key in token.keys if key in self.catalog.fields] if token.tag != "value" else []
@@ -176,11 +175,11 @@ class Replies:
                 keys += [self._scale(token, question.rows)]
         return [key for key in dict.fromkeys(keys) if key]
 
-    def _scale(self, token: Token, rows: Sequence[int]) -> str:
+    def _scale(self, token: Tagged, rows: Sequence[int]) -> str:
         kinds = self.vocabulary.kinds_of(rows[0])
         return self.vocabulary.column_for(token.adjective.scale if token.adjective else "", kinds[-1:] or ("",))
 
-    def _has(self, row: int, token: Token) -> str:
+    def _has(self, row: int, token: Tagged) -> str:
         if token.tag == "value":
             key, having = token.keys[0], self.vocabulary.with_value(token.keys[0], token.values[0])
             held = next((one for one in (row, *self.catalog.variants(row)) if having[one]), None)
@@ -194,10 +193,10 @@ class Replies:
         word = self.vocabulary.spelled(token.word)
         return f"yes, {word}" if self.vocabulary.having(token.word)[row] else f"no mention of {word} in the catalogue"
 
-    def _verdict(self, question: Question, keys: Sequence[str]) -> str:
+    def _verdict(self, question: ProductQuestion, keys: Sequence[str]) -> str:
         """Which of the products compared comes out ahead, on what was asked or else on price and rating."""
         graded = next((token.adjective for token in question.about if token.adjective), None)
-        orders = [Order(key, graded.up) for key in keys[:1]] if graded else []
+        orders = [Sort(key, graded.up) for key in keys[:1]] if graded else []
         verdicts = []
         for order in orders or reversed(self.ranker.usual):
             numbers = (
@@ -220,15 +219,19 @@ class Replies:
                 )
         return capital("; ".join(verdicts)) + "." * bool(verdicts)
 
-    def _choices(self, token: Token, within: Mask) -> str:
+    def _choices(self, token: Tagged, within: Mask, average: bool) -> str:
         if not token.keys:
             return f"The catalogue has no column for {token.word}."
         key, rows = token.keys[0], within
         field = self.catalog.fields[key]
         if field.kind == "number":
-            numbers = np.unique(self.catalog.numbers(key)[rows])
-            values = [self.phrasing.figure(key, number) for number in numbers[~np.isnan(numbers)]]
-            values = values if len(values) <= MOST_LISTED else [f"from {values[0]} to {values[-1]}"]
+            stated = self.catalog.numbers(key)[rows & ~np.isnan(self.catalog.numbers(key))]
+            numbers, figure = np.unique(stated), partial(self.phrasing.figure, key)
+            if len(numbers) > MOST_LISTED or (len(numbers) > 1 and (key in ("price", "rating") or average)):
+                mean = figure(round(float(stated.mean()), 2))
+                values = [f"from {figure(numbers[0])} to {figure(numbers[-1])}, and {mean} on average"]
+            else:
+                values = list(map(figure, numbers))
         else:
             values = [value for value in field.values[:100] if self.vocabulary.with_value(key, value)[rows].any()]
             values = values[:MOST_LISTED] + ["more"] * (len(values) > MOST_LISTED)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from memlens.shopping.language.reader import Reading
+from memlens.shopping.language.reader import Interpretation
 from memlens.shopping.matching import Matching
 from memlens.shopping.model_engine import OFFERED, ModelEngine
 from memlens.shopping.phrasing import plural
@@ -24,7 +24,7 @@ class Results:
     replies: Replies
     engine: ModelEngine
     request: Request
-    reading: Reading
+    meant: Interpretation
 
     def __post_init__(self) -> None:
         self.vocabulary, self.ranker = self.replies.vocabulary, self.replies.ranker
@@ -48,15 +48,15 @@ class Results:
 
     def _note_needs(self, matching: Matching) -> None:
         for need in matching.filter.needs:
-            if need in self.reading.said and not self.ranker.mentioned(need, matching.mask):
+            if need in self.meant.said and not self.ranker.mentioned(need, matching.mask):
                 effect = "only its meaning orders the list" if self.ranker.by_meaning() else "it changes nothing"
                 self.request.note(f"No match's text speaks of “{need.removeprefix('for ')}”, so {effect}.")
 
     def _recommended(self, answer: ShopAnswer, chosen: Filter, rows: Rows) -> ShopAnswer:
-        reading = self.reading
-        wants_more = "next" in reading.cues and not reading.acted and bool(reading.state.shown.listed)
+        meant = self.meant
+        wants_more = "next" in meant.cues and not meant.acted and bool(meant.state.shown.listed)
         seen = (
-            np.flatnonzero(self.catalog.of_products(reading.state.shown.listed)[rows]).max(initial=-1) + 1
+            np.flatnonzero(self.catalog.of_products(meant.state.shown.listed)[rows]).max(initial=-1) + 1
             if wants_more
             else 0
         )
@@ -64,14 +64,14 @@ class Results:
         picks, unmet = self._picks(chosen.kinds, offered)
 
         def by_rules() -> tuple[str, tuple[int, ...]]:
-            columns = [*reading.columns, *(self.replies.specs(picks) if "compare" in reading.cues else ())]
+            columns = [*meant.columns, *(self.replies.specs(picks) if "compare" in meant.cues else ())]
             lines = ["There are no more."] if seen == len(rows) else []
             lines.append(self.replies.recommend(chosen, len(rows), picks, columns))
             if unmet and not wants_more:
                 lines.append(f"No {listing([plural(kind) for kind in unmet], 'or')} fit.")
             return "\n".join(lines), picks
 
-        if reading.question:
+        if meant.question:
             reply, picks = by_rules()
         else:
             shortlist = list(dict.fromkeys((*picks, *offered[:OFFERED].tolist())))
@@ -82,7 +82,7 @@ class Results:
             )
         if picks != tuple(rows[: len(picks)]):
             rows = np.concatenate([picks, rows[~np.isin(rows, picks)]])
-        return replace(answer, reply=reply, rows=rows, picks=picks, asked=picks if "compare" in reading.cues else ())
+        return replace(answer, reply=reply, rows=rows, picks=picks, asked=picks if "compare" in meant.cues else ())
 
     def _picks(self, kinds: Sequence[str], rows: Rows) -> tuple[tuple[int, ...], list[str]]:
         """The best few, with at least one of each kind asked for; and the kinds of which there is none."""
@@ -93,7 +93,7 @@ class Results:
 
     def columns(self, chosen: Filter, rows: Sequence[int]) -> tuple[str, ...]:
         """The name, what the request is about, and then what these products state."""
-        named = [*(c.field for c in chosen.conditions), *(order.field for order in chosen.sort), *self.reading.columns]
+        named = [*(c.field for c in chosen.conditions), *(order.field for order in chosen.sort), *self.meant.columns]
         keys = [key for key in ("price", "rating", *named, *self.replies.specs(rows)) if key in self.catalog.fields]
         first, last = (
             [key] * any(self.catalog.table[key].iat[row] for row in rows) for key in (CATEGORY, "description")
@@ -102,7 +102,7 @@ class Results:
 
     def with_question(self, answer: ShopAnswer) -> ShopAnswer:
         """Answer the message's question, after its search if it had one too."""
-        question, searched = self.reading.question, self.reading.acted
+        question, searched = self.meant.question, self.meant.acted
         assert question
         if searched and not question.choices and not question.named:  # "A cheap one. What does it weigh?"
             if answer.fallback:
@@ -116,7 +116,7 @@ class Results:
 
     def not_sold(self) -> ShopAnswer:
         """Nothing passes, and nothing is near. The standing request is there again on the next turn."""
-        things = tuple(map(plural, self.reading.unsold))
+        things = tuple(map(plural, self.meant.unsold))
         chosen = Filter((Condition(CATEGORY, "in", things),))
         rows = self.catalog.once(self.ranker.ordered(()))
         return ShopAnswer(

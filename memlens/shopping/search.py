@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from memlens.shopping.records import CATEGORY, Condition, Filter, Order
+from memlens.shopping.records import CATEGORY, Condition, Filter, Sort
 
 Conditions = tuple[Condition, ...]
 MOST_CONDITIONS = 24  # for one kind; a request is read aloud in every reply and summary
@@ -15,7 +15,7 @@ class Search:
     """A standing request. Each kind of product has its own conditions; the kind "" is any product."""
 
     wants: dict[str, Conditions] = field(default_factory=dict)
-    sort: tuple[Order, ...] = ()
+    sort: tuple[Sort, ...] = ()
     needs: tuple[str, ...] = ()
     waived: tuple[str, ...] = ()  # words and columns on which lasting preferences are set aside; "" for all of them
 
@@ -44,7 +44,7 @@ class Shown:
 
 
 @dataclass(frozen=True)
-class State:
+class ShopState:
     """All that the next message may refer to."""
 
     search: Search = field(default_factory=Search)
@@ -67,12 +67,19 @@ def together(conditions: Iterable[Condition]) -> Conditions:
 
 
 def _leaves_room(old: Condition, new: Condition) -> bool:
+    if old.otherwise or new.otherwise:  # a further bound may narrow "under 500 or over 1000", but not the other way
+        return not new.otherwise and all(_is_looser(new, side) for side in old.sides if side.field == new.field)
     if "not about" in (old.op, new.op):
         return old.number != new.number
     low, high = (old, new) if old.op in _LOWER else (new, old)
     if low.op not in _LOWER or high.op not in _UPPER:
         return False
     return low.number < high.number or (low.number == high.number and (low.op, high.op) == (">=", "<="))
+
+
+def _is_looser(new: Condition, old: Condition) -> bool:
+    """Whether it leaves something of both sides, as "under 1250" does of "under 500 or over 1000"."""
+    return new.number > old.number if new.op in _UPPER else new.number < old.number
 
 
 def without_words(conditions: Conditions, key: str, words: set[str]) -> Conditions:

@@ -63,21 +63,29 @@ def split(text: str) -> list[str]:
     return [piece for piece in pieces if any(map(str.isalnum, piece))]
 
 
-def respell(word: str, vocabulary: Collection[str]) -> str | None:
-    """The word itself if it is known, else the one known word that a slip of the finger would explain."""
+def respell(word: str, vocabulary: Collection[str], short: bool = False) -> str | None:
+    """The word itself if it is known, else the one known word that a slip of the finger would explain.
+
+    With `short`, for a small vocabulary, a dropped or doubled letter counts in a short word too.
+    """
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
     if word in vocabulary:
         return word
-    if len(word) < 4 or not word.isalpha():
+    if len(word) < 4 - short or not word.isalpha():
         return None
     near = process.extract(word, list(vocabulary), scorer=OSA.distance, score_cutoff=1 + (len(word) > 8), limit=None)
     # Most short words are one letter from another real word, so in them only two swapped letters count as a slip.
     fits = [
         (distance, known)
         for known, distance, _ in near
-        if known[0] == word[0] and (max(len(word), len(known)) > 5 or sorted(known) == sorted(word))
+        if known[0] == word[0]
+        and (max(len(word), len(known)) > 5 or sorted(known) == sorted(word) or (short and _is_short_slip(word, known)))
     ]
     best = {known for distance, known in fits if distance == fits[0][0]}
     return best.pop() if len(best) == 1 else None
+
+
+def _is_short_slip(word: str, known: str) -> bool:
+    return len(known) > len(word) > 3 or known in (word + word[-1], re.sub(r"(.)\1", r"\1", word))

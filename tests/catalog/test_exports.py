@@ -89,7 +89,7 @@ def test_shopify_variants_fold_into_their_product_at_its_lowest_price():
     mug = catalog.product(0)
     assert mug["description"] == "Steel & enamel\n350 ml"
     assert mug["specs"] == {"vendor": "Fjord", "weight_g": 180, "color": "Blue; Red", "volume_ml": 350}
-    assert catalog.reading.left_out == {"hidden or not published": [5]}
+    assert catalog.report.left_out == {"hidden or not published": [5]}
 
 
 def test_woocommerce_products_cost_what_they_cost_today():
@@ -99,7 +99,7 @@ def test_woocommerce_products_cost_what_they_cost_today():
         (60, {"size": "S"}),
         (55, {"size": "M"}),
     ]
-    assert catalog.reading.left_out == {"hidden or not published": [6]}
+    assert catalog.report.left_out == {"hidden or not published": [6]}
 
 
 def test_a_merchant_feed_gets_its_line_ends_back():
@@ -114,7 +114,7 @@ def test_a_merchant_feed_folds_its_item_groups():
     assert (prices(catalog), catalog.currency) == ({"a1": 35, "b1": 90}, "EUR")
     assert catalog.product(0)["specs"] == {"color": "White; Black"}
     assert ids(converse(Shop(catalog), "black lighting")[0]) == ["a2"]
-    assert catalog.reading.unused == ["image_link", "item_group_id"]
+    assert catalog.report.unused == ["image_link", "item_group_id"]
 
 
 def test_magento_children_fold_into_their_configurable_product():
@@ -123,7 +123,7 @@ def test_magento_children_fold_into_their_configurable_product():
     vest = catalog.product(0)
     assert (vest["name"], vest["specs"]) == ("Vest", {"size": "S; M", "color": "Tan", "material": "Wool; Silk"})
     assert set(catalog.categories) == {"Men", "Vests", "Hats"}
-    assert catalog.reading.left_out == {"hidden or not published": [4, 10], "out of stock": [9]}
+    assert catalog.report.left_out == {"hidden or not published": [4, 10], "out of stock": [9]}
 
 
 def test_a_wix_price_has_its_surcharge_and_then_its_discount():
@@ -143,7 +143,7 @@ def test_etsy_variations_are_choices_and_a_list_of_skus_is_no_id():
     assert (prices(catalog), catalog.currency) == ({"1": 30, "F1": 35}, "GBP")
     assert catalog.table["name"].tolist() == ["Moss ring", "Fern ring"]
     assert catalog.product(0)["specs"] == {"tags": "green stone", "size": "6; 7"}
-    assert any("may cost more" in warning for warning in catalog.reading.warnings)
+    assert any("may cost more" in warning for warning in catalog.report.warnings)
 
 
 @pytest.mark.parametrize("published", ["0", "-1", "'-1", "2", "FALSE"])

@@ -83,8 +83,8 @@ def test_an_untidy_file_gives_the_clean_result(kind):
 
 def test_a_file_that_is_not_utf_is_read_as_windows_1252_with_a_warning():
     warning = "The file was read as windows-1252. If letters look wrong, save it as UTF-8."
-    assert load_catalog(UNTIDY["windows-1252"]).reading.warnings == [warning]
-    assert load_catalog(UNTIDY["utf-16"]).reading.warnings == []
+    assert load_catalog(UNTIDY["windows-1252"]).report.warnings == [warning]
+    assert load_catalog(UNTIDY["utf-16"]).report.warnings == []
 
 
 @pytest.mark.parametrize(
@@ -135,15 +135,15 @@ def test_a_sale_price_is_the_price_unless_a_column_was_chosen():
     ],
 )
 def test_an_unusual_header_gets_its_role_from_its_words_and_cells(header, cell, role):
-    roles = load_catalog(f"name,{header}\nAlto,{cell}\n".encode()).reading.roles
+    roles = load_catalog(f"name,{header}\nAlto,{cell}\n".encode()).report.roles
     assert roles == {"name": "name"} | ({role: header} if role else {})
 
 
 def test_whatever_is_doubtful_is_told_with_its_line():
     catalog = load_catalog("id,name,price\n1,A,$5\n1,B,ask\n3,,$7\n4,D,€8\n5,E,1,299\n6,F,$9\n".encode())
     assert catalog.table["id"].tolist() == ["1", "1-2", "4", "6"]
-    assert list(catalog.reading.left_out.values()) == [[6], [4]]
-    told = "\n".join(catalog.reading.sentences())
+    assert list(catalog.report.left_out.values()) == [[6], [4]]
+    told = "\n".join(catalog.report.sentences())
     assert "“ask” cannot be read and counts as unknown (line 3)" in told
     assert "not in USD count as unknown (line 5)" in told
     assert "repeated ids in “id” were made distinct by position (line 3)" in told
@@ -152,7 +152,7 @@ def test_whatever_is_doubtful_is_told_with_its_line():
 def test_a_point_before_three_digits_of_a_price_is_not_guessed_in_silence():
     catalog = load_catalog(b"name;price\nA;1.200\nB;500\n")
     assert catalog.numbers("price").tolist() == [1200, 500]
-    assert "1.200" in catalog.reading.warnings[0]
+    assert "1.200" in catalog.report.warnings[0]
 
 
 def test_only_names_are_needed_and_price_words_are_a_choice():
@@ -175,8 +175,8 @@ def test_unknown_headers_are_asked_about_and_can_be_chosen():
 
 def test_names_are_taken_from_a_likely_column_with_a_warning():
     catalog = load_catalog(b"Wine,Price\nClos Vert,14\nGran Toro,32\n")
-    assert catalog.reading.roles["name"] == "Wine"
-    assert "taken from “Wine”" in catalog.reading.warnings[0]
+    assert catalog.report.roles["name"] == "Wine"
+    assert "taken from “Wine”" in catalog.report.warnings[0]
 
 
 BAD = {

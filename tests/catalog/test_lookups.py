@@ -107,4 +107,4 @@ def test_the_built_in_catalogue_has_three_of_ten_kinds_with_their_specs():
     assert list(Counter(catalog.table["category"]).values()) == [3] * 10
     assert catalog.product(21)["specs"] == {"screen_in": 12, "ram_gb": 6, "storage_gb": 128}
     assert catalog.table["id"][catalog.mentions("GPS")].tolist() == ["P004", "P024"]
-    assert (catalog.currency, catalog.reading.warnings) == ("USD", [])
+    assert (catalog.currency, catalog.report.warnings) == ("USD", [])

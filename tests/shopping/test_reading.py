@@ -4,7 +4,6 @@ import pytest
 
 from memlens.shopping.app import Shop
 from memlens.shopping.catalog import load_catalog
-from memlens.shopping.language.pauses import with_plain_pauses
 from tests.support.shopper import converse
 
 ELECTRONICS = """
@@ -213,8 +212,8 @@ def test_stepping_away_is_small_talk(electronics, said):
 
 
 @pytest.mark.parametrize("said", ["give me 20 hours", "ones that run for 20 hours", "must run for 20 hours"])
-def test_a_time_that_is_asked_of_a_product_is_no_pause(said):
-    assert with_plain_pauses(said) == said
+def test_a_time_that_is_asked_of_a_product_is_no_pause(electronics, said):
+    assert "at least 20 hours" in converse(electronics, "headphones", said)[0].rewrite
 
 
 @pytest.mark.parametrize("words", ["purple", "waterproof", "5G", "dual sim", "5000 mAh", "solar charging", "warranty"])

@@ -2,7 +2,7 @@
 
 from memlens.shopping.catalog.catalog import Catalog, to_csv
 from memlens.shopping.catalog.loading import load_catalog
-from memlens.shopping.catalog.records import MAX_BYTES, MAX_PRODUCTS, ROLES, Field, NeedsColumns, Reading
+from memlens.shopping.catalog.records import MAX_BYTES, MAX_PRODUCTS, ROLES, Field, FileReport, NeedsColumns
 
 __all__ = [
     "MAX_BYTES",
@@ -10,8 +10,8 @@ __all__ = [
     "ROLES",
     "Catalog",
     "Field",
+    "FileReport",
     "NeedsColumns",
-    "Reading",
     "load_catalog",
     "to_csv",
 ]

@@ -36,7 +36,7 @@ _SPELLED = {"gigabytes": "GB ", "inches": '"', "people": "-person", "side": " "}
 
 
 @dataclass(slots=True)
-class Found:
+class Mention:
     """An amount, with the text between it and its neighbours."""
 
     value: float
@@ -46,8 +46,8 @@ class Found:
     also: tuple[float, str] = (0, "")
     spec: Spec | None = None
 
-    def copy(self) -> "Found":
-        return Found(self.value, self.unit, self.before, self.after, self.also, self.spec)
+    def copy(self) -> "Mention":
+        return Mention(self.value, self.unit, self.before, self.after, self.also, self.spec)
 
     def fits(self, spec: Spec) -> bool:
         return _fits(self.value, self.unit, spec)
@@ -62,10 +62,10 @@ def _spell_out(match: re.Match[str]) -> str:
     return match[0].rstrip("GBPp/ ") + _SPELLED[match.lastgroup or ""]
 
 
-def find_amounts(text: str, kind: str) -> list[Found]:
+def find_amounts(text: str, kind: str) -> list[Mention]:
     """Every number that has a unit, in order. `kind` is "gadget", "tent" or "any"."""
     text = _SHORTHAND[kind].sub(_spell_out, text)
-    amounts: list[Found] = []
+    amounts: list[Mention] = []
     done = 0  # where the last amount ended
     bare: list[Quantity] = []
     for quantity in quantities(text):
@@ -119,7 +119,7 @@ def _is_memory(text: str, number: Quantity, following: Quantity) -> bool:
     )
 
 
-def _add(amounts: list[Found], value: float, unit: str, between: str) -> None:
+def _add(amounts: list[Mention], value: float, unit: str, between: str) -> None:
     if amounts:
         last = amounts[-1]
         if len(between) < 8 and DIMENSION[unit] == DIMENSION[last.unit]:
@@ -134,4 +134,4 @@ def _add(amounts: list[Found], value: float, unit: str, between: str) -> None:
                 last.value = max(last.value, same)
                 return
         last.after = between[:_REACH]
-    amounts.append(Found(value, unit, between[-_REACH:]))
+    amounts.append(Mention(value, unit, between[-_REACH:]))

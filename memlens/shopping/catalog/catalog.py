@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from memlens.shopping.catalog.index import Mask, WordIndex, key, root, words
 from memlens.shopping.catalog.measures import DIMENSION
-from memlens.shopping.catalog.records import BOTH, SEPARATOR, YES_NO, Field, Reading
+from memlens.shopping.catalog.records import BOTH, SEPARATOR, YES_NO, Field, FileReport
 from memory.language import fold
 
 Rows = NDArray[np.intp]  # positions in a catalogue's table
@@ -84,13 +84,13 @@ class Catalog:
     The table has a row for each variant that can be bought, so conditions on a row hold together. Most have just one.
     """
 
-    def __init__(self, name: str, table: pd.DataFrame, fields: Sequence[Field], reading: Reading, product_of: Rows):
+    def __init__(self, name: str, table: pd.DataFrame, fields: Sequence[Field], report: FileReport, product_of: Rows):
         self.name = name
         self.table = table
         self._product_of = product_of  # rising, from 0
         self.fields = {field.key: field for field in fields}
-        self.reading = reading
-        self.currency = reading.currency
+        self.report = report
+        self.currency = report.currency
         self._numbers = {k: table[k].to_numpy(dtype=float) for k in table if table[k].dtype == float}
         self._choices = {
             field.key: _Labels(table[field.key], _option_labels if field.option else _labels)
@@ -132,7 +132,7 @@ class Catalog:
 
     def __len__(self) -> int:
         """How many products it has, which may be fewer than its rows."""
-        return self.reading.products
+        return self.report.products
 
     def once(self, rows: Rows) -> Rows:
         """Each product's first row among these, in their order."""

@@ -10,7 +10,7 @@ from math import nan
 import pandas as pd
 from price_parser import Price
 
-from memlens.shopping.catalog.records import Reading, name_lines
+from memlens.shopping.catalog.records import FileReport, name_lines
 from memlens.shopping.catalog.units import currency_of, decimal_mark, quantities, read_number
 
 BLANK = frozenset(
@@ -50,29 +50,29 @@ def number(numeral: str, mark: str) -> float:
     return nan if value is None else round(value * 10 ** int(exponent or 0), 9)
 
 
-def read_prices(cells: "pd.Series[str]", header: str, currencies: list[str], reading: Reading) -> list[float]:
+def read_prices(cells: "pd.Series[str]", header: str, currencies: list[str], report: FileReport) -> list[float]:
     """Each price, and the catalogue's currency. `currencies` is what a currency column says, row by row."""
     distinct = dict.fromkeys(cells.tolist())
     mark = proven_mark(distinct)
     dotted = [] if mark else [cell for cell in cells.tolist() if re.search(r"\d\.\d{3}", cell)][:1]
     if dotted:  # prices have at most two decimals
         mark = ","
-        reading.warnings.append(f"In “{header}”, a point was read as marking thousands, as in {dotted[0]}.")
+        report.warnings.append(f"In “{header}”, a point was read as marking thousands, as in {dotted[0]}.")
     read = {cell: _price(cell, mark) for cell in distinct}
     prices = [read[cell][0] for cell in cells.tolist()]
     named = [read[cell][1] or other for cell, other in zip(cells.tolist(), currencies, strict=True)]
     counts = Counter(filter(None, named))
     stated = currency_of(header)
-    reading.currency = counts.most_common(1)[0][0] if counts else stated
-    _warn_unread(cells, prices, "price", reading)
-    foreign = [at for at, currency in enumerate(named) if currency not in ("", reading.currency)]
+    report.currency = counts.most_common(1)[0][0] if counts else stated
+    _warn_unread(cells, prices, "price", report)
+    foreign = [at for at, currency in enumerate(named) if currency not in ("", report.currency)]
     if foreign:
         lines = name_lines([cells.index[at] for at in foreign])
-        reading.warnings.append(f"Prices that are not in {reading.currency} count as unknown ({lines}); convert them.")
+        report.warnings.append(f"Prices that are not in {report.currency} count as unknown ({lines}); convert them.")
     for at in foreign:
         prices[at] = nan
-    if reading.currency == "USD" and stated:  # "$" under "Price (CAD)"
-        reading.currency = stated
+    if report.currency == "USD" and stated:  # "$" under "Price (CAD)"
+        report.currency = stated
     return prices
 
 
@@ -93,7 +93,7 @@ def _price(cell: str, mark: str) -> tuple[float, str]:
     return (value if value >= 0 else nan), currency
 
 
-def read_ratings(cells: "pd.Series[str]", reading: Reading) -> list[float]:
+def read_ratings(cells: "pd.Series[str]", report: FileReport) -> list[float]:
     """Each rating, on the scale that most cells use."""
     read = {cell: _rating(cell) for cell in set(cells.tolist())}
     scale_of = {cell: scale or (5 if value <= 5 else 0) for cell, (value, scale) in read.items() if value >= 0}
@@ -103,7 +103,7 @@ def read_ratings(cells: "pd.Series[str]", reading: Reading) -> list[float]:
         cell: round(value * usual / scale, 2) if scale and usual else value for cell, (value, scale) in read.items()
     }
     ratings = [scaled[cell] for cell in cells.tolist()]
-    _warn_unread(cells, ratings, "rating", reading)
+    _warn_unread(cells, ratings, "rating", report)
     return ratings
 
 
@@ -118,7 +118,7 @@ def _rating(cell: str) -> tuple[float, float]:
     return (value if 0 <= value <= 100 else nan), float(top[1]) if top else 0
 
 
-def _warn_unread(cells: "pd.Series[str]", values: list[float], what: str, reading: Reading) -> None:
+def _warn_unread(cells: "pd.Series[str]", values: list[float], what: str, report: FileReport) -> None:
     unread = {
         line: cell
         for line, cell, value in zip(cells.index.tolist(), cells.tolist(), values, strict=True)
@@ -126,7 +126,7 @@ def _warn_unread(cells: "pd.Series[str]", values: list[float], what: str, readin
     }
     if unread:
         example = next(iter(unread.values()))[:40]
-        reading.warnings.append(
+        report.warnings.append(
             f"A {what} such as “{example}” cannot be read and counts as unknown ({name_lines(list(unread))}); "
             "write it as a number."
         )

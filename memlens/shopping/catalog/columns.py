@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import pandas as pd
 
-from memlens.shopping.catalog.records import ROLES, NeedsColumns, Reading
+from memlens.shopping.catalog.records import ROLES, FileReport, NeedsColumns
 from memlens.shopping.catalog.units import currency_of
 from memory import InputError
 from memory.language import fold
@@ -98,7 +98,7 @@ def _suits(role: str, cells: list[str]) -> bool:
     return role in ("id", "name") or any(re.search(r"[^\W\d]", cell) for cell in cells)
 
 
-def choose_roles(cells: pd.DataFrame, chosen: Mapping[str, str], name: str, reading: Reading) -> dict[str, str]:
+def choose_roles(cells: pd.DataFrame, chosen: Mapping[str, str], name: str, report: FileReport) -> dict[str, str]:
     """role -> header. The user's choices come first; an empty one says that no column has the role."""
     roles = {role: _chosen_header(cells, role, header, name) for role, header in chosen.items()}
     for role in ROLES:
@@ -113,14 +113,14 @@ def choose_roles(cells: pd.DataFrame, chosen: Mapping[str, str], name: str, read
         free = [header for header in cells.columns if header not in roles.values()]
         roles["name"] = next((h for h in [*free[:2], roles["description"]] if h and _like_names(cells[h])), "")
         if roles["name"]:
-            reading.warnings.append(f"No header says “name”, so the names were taken from “{roles['name']}”.")
+            report.warnings.append(f"No header says “name”, so the names were taken from “{roles['name']}”.")
     found = {role: roles[role] for role in ROLES if roles[role]}
     if "name" not in found:
         missing = [role for role in ("name", "price") if role not in found and (role == "name" or role not in chosen)]
-        empty = [h for h in reading.headers if _rank(h, "name") is not None and not (h in cells and any(cells[h]))]
-        unnamed = f"none of its headers ({_listed(reading.headers)}) says “name” or “title”"
+        empty = [h for h in report.headers if _rank(h, "name") is not None and not (h in cells and any(cells[h]))]
+        unnamed = f"none of its headers ({_listed(report.headers)}) says “name” or “title”"
         cause = f"“{empty[0]}” is empty" if empty else unnamed
-        raise NeedsColumns(f"{name} needs a column of product names, and {cause}.", reading.headers, missing, found)
+        raise NeedsColumns(f"{name} needs a column of product names, and {cause}.", report.headers, missing, found)
     return found
 
 

@@ -13,7 +13,7 @@ from pandas.api.typing import NaTType
 from memlens.shopping.catalog.cells import NUMERAL, number
 from memlens.shopping.catalog.columns import plain
 from memlens.shopping.catalog.formats import FORMATS, Format, Test
-from memlens.shopping.catalog.records import Reading
+from memlens.shopping.catalog.records import FileReport
 from memlens.shopping.catalog.variants import Cells, Products, Variant, as_table
 
 Row = tuple[int, Cells]  # a line number, and the filled cells by their plain headers
@@ -31,24 +31,24 @@ def format_of(headers: Sequence[str]) -> Format | None:
     return next((f for f in FORMATS if all(any(re.fullmatch(m, name) for name in names) for m in f.marks)), None)
 
 
-def read_products(cells: pd.DataFrame, chosen: Mapping[str, str], reading: Reading) -> Products:
+def read_products(cells: pd.DataFrame, chosen: Mapping[str, str], report: FileReport) -> Products:
     """`chosen` are the columns that the user gave a role. Any table but an export has a product a row."""
     form = format_of(list(cells.columns))
     if form is None:
         return Products(cells)
-    reading.form = form.name
+    report.form = form.name
     if chosen.get("price"):
         form = replace(form, price=re.escape(plain(chosen["price"])), sale="", surcharge="", discount=("", ""))
-    export = _Export(form, cells, {plain(header) for header in chosen.values()}, reading)
+    export = _Export(form, cells, {plain(header) for header in chosen.values()}, report)
     products = as_table(list(export.products()))
     if form.caveat and products.options:
-        reading.warnings.append(form.caveat)
+        report.warnings.append(form.caveat)
     return products
 
 
 class _Export:
-    def __init__(self, form: Format, cells: pd.DataFrame, chosen: Collection[str], reading: Reading):
-        self.form, self.reading = form, reading
+    def __init__(self, form: Format, cells: pd.DataFrame, chosen: Collection[str], report: FileReport):
+        self.form, self.report = form, report
         self.headers = {plain(header): header for header in cells.columns}
         self.columns = cache(self._columns)
         names = [plain(header) for header in cells.columns]
@@ -104,7 +104,7 @@ class _Export:
             if head != line:
                 parts.add(line)
             elif parent and parent not in named and line in variants:
-                self.reading.leave_out("a variation whose parent is not in the file", [line])
+                self.report.leave_out("a variation whose parent is not in the file", [line])
                 parts.add(line)
             for entry in filter(None, self.cell(row, form.listed).split("|")):
                 place = named.get(dict(_PAIR.findall(entry)).get("sku", ""), line)
@@ -114,7 +114,7 @@ class _Export:
             if line in parts:
                 continue
             if self.meets(row, form.hidden) or self.meets(row, form.hidden_alone):
-                self.reading.leave_out(_HIDDEN, [line])
+                self.report.leave_out(_HIDDEN, [line])
             elif for_sale := self._for_sale((line, row), variants.get(line, [])):
                 members = (re.sub("=.*", "", name).strip() for name in self.cell(row, form.members).split(","))
                 found = [rows[named[name]] for name in members if name in named]
@@ -135,7 +135,7 @@ class _Export:
             if form.pairs in shared and form.pairs in own:
                 row[form.pairs] = f"{shared[form.pairs]},{own[form.pairs]}"
             if why := self._why_unsold(row):
-                self.reading.leave_out(why, [line])
+                self.report.leave_out(why, [line])
             else:
                 found.append((line, row))
         return [(line, row) for line, row in found if self.cell(row, form.price)] or found

@@ -14,7 +14,7 @@ from memlens.shopping.catalog.amounts import COMPOUNDS, Amount, is_meant, is_res
 from memlens.shopping.catalog.cells import BLANK, NUMERAL, clean, number, proven_mark
 from memlens.shopping.catalog.columns import header_words, sample
 from memlens.shopping.catalog.measures import COUNTS, DIMENSION, SPECS, Spec
-from memlens.shopping.catalog.records import BOTH, ROLES, SEPARATOR, YES_NO, Field, Reading, name_lines
+from memlens.shopping.catalog.records import BOTH, ROLES, SEPARATOR, YES_NO, Field, FileReport, name_lines
 from memlens.shopping.catalog.units import convert, currency_of, quantities, unit_of
 from memory.language import STOP_WORDS
 
@@ -54,7 +54,7 @@ def _unit_key(name: str, unit: str) -> str:
 
 
 def read_column(
-    cells: "pd.Series[str]", header: str, mark: str, reading: Reading, option: bool = False
+    cells: "pd.Series[str]", header: str, mark: str, report: FileReport, option: bool = False
 ) -> Column | None:
     """A column as a field, or None if it is of no use to a shopper. `mark` is the file's decimal mark."""
     said = header_words(header)
@@ -79,7 +79,7 @@ def read_column(
     # Bare numbers among words may be labels, as in sizes "S", "M" and "10". With units, they are measures.
     if amounts and len(amounts) >= (0.5 if any(amount.unit for amount in amounts) else 0.75) * len(some):
         mark = proven_mark(distinct) or mark
-        return _number_column(cells, header, {cell: _amount(cell, mark, unit) for cell in distinct}, reading)
+        return _number_column(cells, header, {cell: _amount(cell, mark, unit) for cell in distinct}, report)
     return _text_column(cells, " ".join(said), distinct, option)
 
 
@@ -150,7 +150,7 @@ def _spec_named(label: str, unit: str) -> Spec | None:
     return None
 
 
-def _number_column(cells: "pd.Series[str]", header: str, read: dict[str, Amount | None], reading: Reading) -> Column:
+def _number_column(cells: "pd.Series[str]", header: str, read: dict[str, Amount | None], report: FileReport) -> Column:
     label, unit = _split_header(header)
     units = Counter(amount.unit for cell in cells.tolist() if (amount := read.get(cell)) and amount.unit)
     unit = unit if unit in units or not units else units.most_common(1)[0][0]
@@ -168,7 +168,7 @@ def _number_column(cells: "pd.Series[str]", header: str, read: dict[str, Amount 
     ]
     if unread:
         lines = name_lines([int(str(line)) for line in unread])
-        reading.warnings.append(f"In “{header}”, cells that are not amounts count as unknown ({lines}).")
+        report.warnings.append(f"In “{header}”, cells that are not amounts count as unknown ({lines}).")
     return Column(field, [nan if (value := values.get(cell)) is None else value for cell in cells.tolist()], spec)
 
 

@@ -24,7 +24,7 @@ from memlens.shopping.catalog.records import (
     MAX_PRODUCTS,
     ROWS_A_PRODUCT,
     Field,
-    Reading,
+    FileReport,
     name_lines,
     too_large,
     too_many,
@@ -55,24 +55,24 @@ def load_catalog(
     """Read a CSV, TSV or xlsx file. `columns` maps roles to headers; `progress` hears a share and a step."""
     tell = progress or (lambda share, step: None)
     name = name or ("The file" if isinstance(source, bytes) else source.name)
-    tell(0, "Reading the file")
+    tell(0, "FileReport the file")
     sheet = read_sheet(_read_bytes(source, name, max_bytes), name, max_bytes)
-    reading = sheet.reading
+    report = sheet.report
     chosen = columns or {}
-    products = read_products(_with_products(sheet.cells, name, reading), chosen, reading)
-    cells = _with_products(products.cells, name, reading)
+    products = read_products(_with_products(sheet.cells, name, report), chosen, report)
+    cells = _with_products(products.cells, name, report)
     named_freely = (products.options | products.traits) - set(chosen.values())  # an option "Model" is not the name
-    roles = reading.roles = choose_roles(cells.drop(columns=list(named_freely)), chosen, name, reading)
-    kept = _product_rows(cells, roles, products.product_of is None, reading)
-    cells = _with_products(cells.iloc[kept], name, reading)
+    roles = report.roles = choose_roles(cells.drop(columns=list(named_freely)), chosen, name, report)
+    kept = _product_rows(cells, roles, products.product_of is None, report)
+    cells = _with_products(cells.iloc[kept], name, report)
     product_of = np.unique(np.array(products.product_of or range(kept[-1] + 1))[kept], return_inverse=True)[1]
-    reading.products = int(product_of[-1]) + 1
-    if reading.products > MAX_PRODUCTS or len(cells) > MAX_PRODUCTS * ROWS_A_PRODUCT:
+    report.products = int(product_of[-1]) + 1
+    if report.products > MAX_PRODUCTS or len(cells) > MAX_PRODUCTS * ROWS_A_PRODUCT:
         raise too_many(name)
 
-    tell(0.1, "Reading the columns")
-    table, used = _role_columns(cells, roles, product_of, "price" in chosen, reading)
-    others = _other_columns(cells, used, products.options, reading)
+    tell(0.1, "FileReport the columns")
+    table, used = _role_columns(cells, roles, product_of, "price" in chosen, report)
+    others = _other_columns(cells, used, products.options, report)
     others = add_specs(others, *_find_specs(table, others, tell))
     others += count_columns(table, [*_ROLE_FIELDS, *(column.field for column in others)])
     table = pd.concat([table, pd.DataFrame({column.field.key: column.values for column in others})], axis=1)
@@ -80,10 +80,10 @@ def load_catalog(
     for field in (column.field for column in others):
         filled = table[field.key].notna() if field.kind == "number" else table[field.key] != ""
         label = field.label if field.unit in ("", field.label) else f"{field.label} ({field.unit})"
-        reading.specs[label] = len(np.unique(product_of[filled.to_numpy()]))
+        report.specs[label] = len(np.unique(product_of[filled.to_numpy()]))
 
     tell(0.7, "Indexing the words")
-    catalog = Catalog(name, table, fields, reading, product_of)
+    catalog = Catalog(name, table, fields, report, product_of)
     tell(1, "Ready")
     return catalog
 
@@ -102,14 +102,14 @@ def _read_bytes(source: Path | bytes, name: str, max_bytes: int) -> bytes:
     return source
 
 
-def _with_products(cells: pd.DataFrame, name: str, reading: Reading) -> pd.DataFrame:
+def _with_products(cells: pd.DataFrame, name: str, report: FileReport) -> pd.DataFrame:
     if not len(cells):
-        reasons = [f"{name_lines(lines)}: {why}" for why, lines in reading.left_out.items()]
+        reasons = [f"{name_lines(lines)}: {why}" for why, lines in report.left_out.items()]
         raise InputError(f"{name} has no products below its headers{f' ({reasons[-1]})' if reasons else ''}.")
     return cells
 
 
-def _product_rows(cells: pd.DataFrame, roles: dict[str, str], by_hand: bool, reading: Reading) -> list[int]:
+def _product_rows(cells: pd.DataFrame, roles: dict[str, str], by_hand: bool, report: FileReport) -> list[int]:
     """The rows' positions, without the totals, notes and repeats that people leave among the products."""
     at = list(cells.columns).index(roles["name"])
     names, firsts, lines = cells.iloc[:, at].tolist(), cells.iloc[:, 0].tolist(), cells.index.tolist()
@@ -120,20 +120,20 @@ def _product_rows(cells: pd.DataFrame, roles: dict[str, str], by_hand: bool, rea
     kept = []
     for position, (name, first) in enumerate(zip(names, firsts, strict=True)):
         if by_hand and (_TOTAL.fullmatch(name) or (not name[:1].isalpha() and _TOTAL.fullmatch(first))):
-            reading.leave_out("a total", [lines[position]])
+            report.leave_out("a total", [lines[position]])
         elif not name:
-            reading.leave_out("no name", [lines[position]])
+            report.leave_out("no name", [lines[position]])
         elif alone[position]:
-            reading.leave_out("a heading or a note, with nothing beside it", [lines[position]])
+            report.leave_out("a heading or a note, with nothing beside it", [lines[position]])
         elif repeated[position]:
-            reading.leave_out("the same as an earlier row", [lines[position]])
+            report.leave_out("the same as an earlier row", [lines[position]])
         else:
             kept.append(position)
     return kept
 
 
 def _role_columns(
-    cells: pd.DataFrame, roles: dict[str, str], product_of: Rows, price_chosen: bool, reading: Reading
+    cells: pd.DataFrame, roles: dict[str, str], product_of: Rows, price_chosen: bool, report: FileReport
 ) -> tuple[pd.DataFrame, set[str]]:
     """The six columns that every catalogue's table has, and the headers that went into them."""
     used = set(roles.values())
@@ -156,25 +156,25 @@ def _role_columns(
             asked = asked.mask(sale.str.contains("[1-9]"), sale)
         named = column("currency", "currency code", "price currency")
         codes = {cell: currency_of(cell) for cell in set(named)}
-        prices = read_prices(asked, roles["price"], [codes[cell] for cell in named], reading)
+        prices = read_prices(asked, roles["price"], [codes[cell] for cell in named], report)
     else:
-        reading.warnings.append("No column of prices was found, so prices cannot be checked.")
+        report.warnings.append("No column of prices was found, so prices cannot be checked.")
     below = column("subcategory", "sub category") if "category" in roles else [""] * len(cells)
     table = {
-        "id": _ids(cells, roles.get("id", ""), product_of, reading),
+        "id": _ids(cells, roles.get("id", ""), product_of, report),
         "name": [name.replace("\n", " ") for name in text("name")],
         "category": [
             (f"{top} > {sub}" if top and sub else top or sub).replace("\n", ", ")
             for top, sub in zip(text("category"), below, strict=True)
         ],
         "price": prices,
-        "rating": read_ratings(cells[roles["rating"]], reading) if "rating" in roles else [nan] * len(cells),
+        "rating": read_ratings(cells[roles["rating"]], report) if "rating" in roles else [nan] * len(cells),
         "description": pd.Series(text("description"), dtype=object),  # held once, however many rows share it
     }
     return pd.DataFrame(table), used
 
 
-def _ids(cells: pd.DataFrame, header: str, product_of: Rows, reading: Reading) -> list[str]:
+def _ids(cells: pd.DataFrame, header: str, product_of: Rows, report: FileReport) -> list[str]:
     """An id that no other product has: its own, or else its position."""
     given = cells[header].tolist() if header else [""] * len(cells)
     given = [own[:-2] if own.endswith(".0") and own[:-2].isdigit() else own for own in given]  # as pandas writes 741
@@ -191,21 +191,21 @@ def _ids(cells: pd.DataFrame, header: str, product_of: Rows, reading: Reading) -
             changed.append(line)
         ids.append(own)
     if header and changed:
-        reading.warnings.append(
+        report.warnings.append(
             f"Missing or repeated ids in “{header}” were made distinct by position ({name_lines(changed)})."
         )
     return ids
 
 
-def _other_columns(cells: pd.DataFrame, used: set[str], options: set[str], reading: Reading) -> list[Column]:
+def _other_columns(cells: pd.DataFrame, used: set[str], options: set[str], report: FileReport) -> list[Column]:
     numerals = (cell for header in cells.columns for cell in sample(cells[header]) if NUMERAL.fullmatch(cell))
     mark = proven_mark(numerals)
     columns = []
     for header in cells.columns:
-        if header not in used and (column := read_column(cells[header], header, mark, reading, header in options)):
+        if header not in used and (column := read_column(cells[header], header, mark, report, header in options)):
             columns.append(column)
         elif header not in used and any(cells[header].tolist()):
-            reading.unused.append(header)
+            report.unused.append(header)
     return columns
 
 

@@ -39,7 +39,7 @@ class Field:
 
 
 @dataclass
-class Reading:
+class FileReport:
     """How a file was understood."""
 
     form: str = ""  # "comma-separated text", "Shopify export"
@@ -57,7 +57,7 @@ class Reading:
             self.left_out.setdefault(why, []).extend(lines)
 
     def sentences(self) -> list[str]:
-        """The reading as plain text, for the page and the terminal."""
+        """The report as plain text, for the page and the terminal."""
         priced = f", priced in {self.currency}" if self.currency else ""
         lists = {
             "Columns": [f"{role} from “{header}”" for role, header in self.roles.items()],

@@ -18,7 +18,7 @@ from bs4 import UnicodeDammit
 
 from memlens.shopping.catalog.columns import recognised
 from memlens.shopping.catalog.exports import format_of
-from memlens.shopping.catalog.records import MAX_PRODUCTS, ROWS_A_PRODUCT, Reading, too_large, too_many
+from memlens.shopping.catalog.records import MAX_PRODUCTS, ROWS_A_PRODUCT, FileReport, too_large, too_many
 from memlens.shopping.catalog.units import currency_of
 from memory import InputError
 
@@ -40,34 +40,34 @@ class Sheet:
     """Cells as text. The index is each row's line number in the file, for messages."""
 
     cells: pd.DataFrame
-    reading: Reading
+    report: FileReport
 
 
 def read_sheet(data: bytes, name: str, max_bytes: int) -> Sheet:
-    reading = Reading()
+    report = FileReport()
     rows = (
-        _workbook_rows(data, name, max_bytes, reading)
+        _workbook_rows(data, name, max_bytes, report)
         if data[:2] == b"PK" and b"\0" in data[:99]
-        else _text_rows(data, name, reading)
+        else _text_rows(data, name, report)
     )
     head = list(islice(rows, _HEAD))
     if not head:
         raise InputError(f"{name} is empty.")
     _, at = _find_headers(head)
-    reading.leave_out("above the headers", [line for line, _ in head[:at]])
+    report.leave_out("above the headers", [line for line, _ in head[:at]])
     headers = head[at][1]
     if len(headers) > MAX_COLUMNS:
         raise InputError(f"{name} has {len(headers):,} columns, and the limit is {MAX_COLUMNS:,}.")
-    width = max([len(headers), *(len(cells) for _, cells in head[at:] if "workbook" in reading.form)])
+    width = max([len(headers), *(len(cells) for _, cells in head[at:] if "workbook" in report.form)])
     most_rows = MAX_PRODUCTS * (ROWS_A_PRODUCT if format_of(headers) else 1.05)
     most_cells = MAX_CELLS // width
     lines: list[int] = []
     kept: list[str] = []  # row after row. A list for each would keep the garbage collector busy
     for line, cells in chain(head[at + 1 :], rows):
         if cells[0] == headers[0] and cells[: len(headers)] == headers:
-            reading.leave_out("the headers again", [line])
-        elif len(cells) > width and any(cells[width:]) and "workbook" not in reading.form:
-            reading.leave_out("more cells than headers (put quotes around a cell that holds the separator)", [line])
+            report.leave_out("the headers again", [line])
+        elif len(cells) > width and any(cells[width:]) and "workbook" not in report.form:
+            report.leave_out("more cells than headers (put quotes around a cell that holds the separator)", [line])
         else:
             lines.append(line)
             kept += cells if len(cells) == width else [*cells, *[""] * width][:width]
@@ -75,9 +75,9 @@ def read_sheet(data: bytes, name: str, max_bytes: int) -> Sheet:
             raise too_many(name)
         if len(lines) > most_cells:
             raise InputError(f"{name} has more than {MAX_CELLS:,} cells; remove the columns that shoppers do not need.")
-    reading.headers = _distinct([*headers, *[""] * width][:width])
+    report.headers = _distinct([*headers, *[""] * width][:width])
     table = np.array(kept, dtype=object).reshape(len(lines), width)
-    return Sheet(pd.DataFrame(table, index=np.array(lines), columns=reading.headers, dtype=object), reading)
+    return Sheet(pd.DataFrame(table, index=np.array(lines), columns=report.headers, dtype=object), report)
 
 
 def _distinct(headers: list[str]) -> list[str]:
@@ -104,13 +104,13 @@ def _find_headers(head: list[Row]) -> tuple[tuple[int, int], int]:
     return (known[at] * (width > 1), sum(len(cells) == width > 1 for _, cells in head[at:])), at
 
 
-def _text_rows(data: bytes, name: str, reading: Reading) -> Iterator[Row]:
+def _text_rows(data: bytes, name: str, report: FileReport) -> Iterator[Row]:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{name} is an old or password-protected Excel file; {_SAVE_AS}, with no password.")
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
     if not encoding.startswith("utf"):
-        reading.warnings.append(f"The file was read as {encoding}. If letters look wrong, save it as UTF-8.")
+        report.warnings.append(f"The file was read as {encoding}. If letters look wrong, save it as UTF-8.")
     start = text[:2000].lstrip()
     if len(_INVISIBLE.findall(start.replace("\u200b", ""))) > len(start) / 25 + 1 or re.match(
         r"%PDF|[<{]|\[\s*[{\[]", start
@@ -130,7 +130,7 @@ def _text_rows(data: bytes, name: str, reading: Reading) -> Iterator[Row]:
             return 0, 0
 
     separator = max(_SEPARATORS, key=likeness)
-    reading.form = f"{_SEPARATORS[separator]}-separated file"
+    report.form = f"{_SEPARATORS[separator]}-separated file"
     is_tidy = text.isascii() and len(text.encode().translate(None, _CONTROLS)) == len(text)
     return _filled(_split(lines, separator, name), is_tidy)
 
@@ -164,7 +164,7 @@ def _tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", cell)
 
 
-def _workbook_rows(data: bytes, name: str, max_bytes: int, reading: Reading) -> Iterator[Row]:
+def _workbook_rows(data: bytes, name: str, max_bytes: int, report: FileReport) -> Iterator[Row]:
     import openpyxl
 
     try:
@@ -177,9 +177,9 @@ def _workbook_rows(data: bytes, name: str, max_bytes: int, reading: Reading) -> 
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         chosen = max(sheets, key=lambda sheet: _find_headers(list(islice(_sheet_rows(sheet), _HEAD)))[0])
-        reading.form = "workbook"
+        report.form = "workbook"
         if len(sheets) > 1:
-            reading.warnings.append(f"Of the {len(sheets)} worksheets, only “{chosen.title}” was read.")
+            report.warnings.append(f"Of the {len(sheets)} worksheets, only “{chosen.title}” was read.")
         yield from _sheet_rows(chosen)
     except InputError:
         raise

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import pairwise, zip_longest
 
-from memlens.shopping.catalog.amounts import Amount, Found, find_amounts
+from memlens.shopping.catalog.amounts import Amount, Mention, find_amounts
 from memlens.shopping.catalog.measures import COMPUTERS, COUNTS, DIMENSION, PHONES, SIZE, SPECS, Spec
 
 _NAMED = {spec.name: spec for spec in SPECS}
@@ -54,7 +54,7 @@ def _measuring(text: str) -> Clauses:
     return tuple(filter(_MAY_MEASURE.search, _CLAUSE_END.split(text.replace("\n", "\n "))))
 
 
-def named_amounts(clause: str, kind: str) -> Sequence[Found]:
+def named_amounts(clause: str, kind: str) -> Sequence[Mention]:
     """Worth caching for one file: even where products differ, most of their clauses recur, such as "16GB RAM"."""
     amounts = find_amounts(clause, kind)
     _name_by_words(amounts)
@@ -62,7 +62,7 @@ def named_amounts(clause: str, kind: str) -> Sequence[Found]:
 
 
 def read_specs(
-    kinds: frozenset[str], *texts: Clauses, amounts_in: Callable[[str, str], Sequence[Found]] = named_amounts
+    kinds: frozenset[str], *texts: Clauses, amounts_in: Callable[[str, str], Sequence[Mention]] = named_amounts
 ) -> dict[Spec, Amount]:
     """Each spec that the texts state. Where they state one twice, the first counts."""
     kind = "gadget" if kinds & _COMPUTERS or kinds & _PHONES else "tent" if kinds & _TENTS else "any"
@@ -80,7 +80,7 @@ def read_specs(
     return specs
 
 
-def _exceeds(found: Found, amount: Amount) -> bool:
+def _exceeds(found: Mention, amount: Amount) -> bool:
     return found.unit == amount.unit and found.value > amount.value
 
 
@@ -102,14 +102,14 @@ def _cues(dimension: str, text: str, after: bool) -> tuple[Cue, ...]:
     )
 
 
-def _nearest(found: Found, cues: tuple[Cue, ...]) -> Cue | tuple[None, bool]:
+def _nearest(found: Mention, cues: tuple[Cue, ...]) -> Cue | tuple[None, bool]:
     for cue in cues:
         if found.fits(cue[0]):
             return cue
     return None, False
 
 
-def _name_by_words(amounts: list[Found]) -> None:
+def _name_by_words(amounts: list[Mention]) -> None:
     spent = False  # the last amount took its name from the words that stand before this one
     for found, following in zip_longest(amounts, amounts[1:]):
         dimension = DIMENSION[found.unit]
@@ -144,7 +144,7 @@ def _usual_specs(dimension: str, kinds: frozenset[str]) -> tuple[Spec, ...]:
     return tuple(s for s in SPECS if s.dimension == dimension and (s.goods == "*" or kinds & _plurals(s.goods)))
 
 
-def _name_by_goods(found: Found, kinds: frozenset[str]) -> Spec | None:
+def _name_by_goods(found: Mention, kinds: frozenset[str]) -> Spec | None:
     for spec in _usual_specs(DIMENSION[found.unit], kinds):
         # Screens and wheels come in inches; a laptop's unnamed millimetres are something else.
         if found.fits(spec) and (spec.unit != "in" or "in" in (found.unit, found.also[1])):
@@ -152,7 +152,7 @@ def _name_by_goods(found: Found, kinds: frozenset[str]) -> Spec | None:
     return None
 
 
-def _name_memory(data: list[Found], kinds: frozenset[str], specs: dict[Spec, Amount]) -> None:
+def _name_memory(data: list[Mention], kinds: frozenset[str], specs: dict[Spec, Amount]) -> None:
     """Titles often leave gigabytes unnamed. Their sizes tell RAM from storage: "8GB/256GB"."""
     computer, phone = bool(kinds & _COMPUTERS), bool(kinds & _PHONES)
     for found in data:
@@ -183,7 +183,7 @@ def _name_memory(data: list[Found], kinds: frozenset[str], specs: dict[Spec, Amo
             found.spec = _STORAGE
 
 
-def _add_drives(data: list[Found]) -> None:
+def _add_drives(data: list[Mention]) -> None:
     for first, second in pairwise(data):
         drives = second.spec is _STORAGE and first.spec in (None, _STORAGE) and min(first.value, second.value) >= 120
         joined = re.fullmatch(r" ?([a-z]{3,4})? ?(\+|/|&|,|and)? ?", first.after)
@@ -191,7 +191,7 @@ def _add_drives(data: list[Found]) -> None:
             first.spec, first.value = _STORAGE, first.value + second.value
 
 
-def _reclaim_ram(data: list[Found], has_ram: bool) -> None:
+def _reclaim_ram(data: list[Mention], has_ram: bool) -> None:
     """In "RTX 3060 16GB 512GB SSD", the 16 is the only figure that can be RAM."""
     if not has_ram and not any(found.spec in (None, _RAM) and found.value <= 128 for found in data):
         for found in data[:-1]:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from memlens.shopping.language.bounds import Around, around_number, with_ranges
+from memlens.shopping.language.bounds import NumberPhrase, around_number, with_ranges
 from memlens.shopping.language.grammar import FACTORS, LIMITS
 from memlens.shopping.language.moods import ENDS, moods, next_item
-from memlens.shopping.language.tokens import Token, at, joined, singular
+from memlens.shopping.language.tokens import Tagged, at, joined, singular
 from memlens.shopping.language.vocabulary import Vocabulary
 from memlens.shopping.records import Condition
 
@@ -29,7 +29,7 @@ class Amounts:
     last_key: str = ""
     _is_bare: bool = False  # the message is a figure and no more, so a correction of the last one
 
-    def read(self, given: Sequence[Token]) -> list[Token]:
+    def read(self, given: Sequence[Tagged]) -> list[Tagged]:
         """Each number, with its bound and its column's name, becomes one "amount"."""
         tokens = with_ranges([self._number_or_name(given, index) for index in range(len(given))])
         mood = moods(tokens)
@@ -46,7 +46,7 @@ class Amounts:
                 self._scale(tokens, index, FACTORS[token.word])
         return [token for token in tokens if token.tag != "used"]
 
-    def _scale(self, tokens: list[Token], index: int, factor: float) -> bool:
+    def _scale(self, tokens: list[Tagged], index: int, factor: float) -> bool:
         """“Double the RAM”, “20% less”: move the bound on the column named, else on the price, else the latest."""
         near = range(max(index - 4, 0), min(index + 5, len(tokens)))
         places = sorted((place for place in near if tokens[place].tag == "field"), key=lambda p: abs(p - index - 1))
@@ -57,10 +57,10 @@ class Amounts:
             return False
         for place in (*places[:1], *(place for place in near if place > index and tokens[place].adjective)):
             tokens[place] = replace(tokens[place], tag="used")
-        tokens[index] = Token("", "", "amount", keys=(old.field,), number=old.number * factor, op=old.op)
+        tokens[index] = Tagged("", "", "amount", keys=(old.field,), number=old.number * factor, op=old.op)
         return True
 
-    def _number_or_name(self, tokens: Sequence[Token], index: int) -> Token:
+    def _number_or_name(self, tokens: Sequence[Tagged], index: int) -> Tagged:
         """“Bluetooth 5.0” and “4K” are names; “between 1k and 2k” is not."""
         token, before = tokens[index], at(tokens, index - 1)
         if re.fullmatch(r"\dk", token.word) and not token.currency:
@@ -71,20 +71,20 @@ class Amounts:
             fits = self._misfit("price", int(token.word[0]) * 1000) <= NEAR and not self.vocabulary.knows(token.word)
             describes = before.tag == "with" or at(tokens, index + 1).tag in ("head", "word", "field")
             if counted or ranged or (fits and not describes):
-                return Token(token.text, token.word, "number", number=int(token.word[0]) * 1000)
-            return Token(token.text, token.word)
+                return Tagged(token.text, token.word, "number", number=int(token.word[0]) * 1000)
+            return Tagged(token.text, token.word)
         if token.tag == "number" and not token.currency and before.tag in ("word", "value"):
             versioned = not token.unit and self._misfit("price", token.number) > NEAR and before.tag == "word"
             if (versioned and at(tokens, index + 1).tag not in ("field", "bound", "or")) or (
                 not token.unit and self.vocabulary.knows(f"{before.word} {token.word}")
             ):
-                return Token(token.text, token.word)
+                return Tagged(token.text, token.word)
         return token
 
     def _misfit(self, key: str, number: float) -> float:
         return self.vocabulary.misfit(key, self.kinds, number)
 
-    def _amount(self, tokens: list[Token], index: int, around: Around, mood: str) -> Token:
+    def _amount(self, tokens: list[Tagged], index: int, around: NumberPhrase, mood: str) -> Tagged:
         token = self._with_unit(tokens[index], at(tokens, index - 1), around)
         if value := self._as_value(tokens, index, around):
             return value
@@ -101,7 +101,7 @@ class Amounts:
         checkable = not around.op and self.vocabulary.knows(phrase.word)
         return replace(phrase, tag="filler" if mood in ("story", "for") else "word" if checkable else "unknown")
 
-    def _with_unit(self, token: Token, before: Token, around: Around) -> Token:
+    def _with_unit(self, token: Tagged, before: Tagged, around: NumberPhrase) -> Tagged:
         """Pounds may be money, and "for two" and "seats 6" count people in whichever column these kinds have."""
         if token.unit == "lb" and "pound" in token.word and self._is_sterling(token, around):
             return replace(token, unit="", currency="GBP")
@@ -111,7 +111,7 @@ class Amounts:
                 return replace(token, unit=unit)
         return token
 
-    def _foreign_label(self, token: Token, tokens: list[Token], index: int, around: Around) -> list[int]:
+    def _foreign_label(self, token: Tagged, tokens: list[Tagged], index: int, around: NumberPhrase) -> list[int]:
         """The place of a word that says the number is of something with no column: "3 pockets", "weight under 2"."""
         if token.currency or self._is_price(token, around):
             return []
@@ -121,7 +121,7 @@ class Amounts:
             return [index + 1]
         return [place for place in around.labels if not tokens[place].keys][:1]
 
-    def _year(self, token: Token, tokens: list[Token], index: int, around: Around) -> str:
+    def _year(self, token: Tagged, tokens: list[Tagged], index: int, around: NumberPhrase) -> str:
         """The year's column, for a number that is dated ("since 2020") or that could be no price."""
         key = self.vocabulary.column_for("year", self.kinds)
         if not key or token.unit or token.currency or not token.word[:4].isdigit() or not 1900 <= token.number <= 2100:
@@ -129,14 +129,14 @@ class Amounts:
         dated = at(tokens, index - 1).word in _DATING or around.scale == "year"
         return key if dated or self._misfit("price", token.number) > 1 else ""
 
-    def _is_price(self, token: Token, around: Around) -> bool:
+    def _is_price(self, token: Tagged, around: NumberPhrase) -> bool:
         return not token.unit and around.op in ("<", "<=") and self._misfit("price", token.number) <= NEAR
 
-    def _is_sterling(self, token: Token, around: Around) -> bool:
+    def _is_sterling(self, token: Tagged, around: NumberPhrase) -> bool:
         weights = [self._misfit(key, self._in_unit(token, key)) for key in self.vocabulary.measuring("lb")]
         return around.scale != "weight" and self._misfit("price", token.number) < min(weights, default=math.inf)
 
-    def _as_value(self, tokens: list[Token], index: int, around: Around) -> Token | None:
+    def _as_value(self, tokens: list[Tagged], index: int, around: NumberPhrase) -> Tagged | None:
         """“Size 10”, where sizes are a list of choices."""
         value = self.vocabulary.values.get(singular(tokens[index].word))
         named = value and any(set(tokens[place].keys) & set(value.keys) for place in around.labels)
@@ -148,12 +148,12 @@ class Amounts:
             return replace(value, text=tokens[index].text, word=tokens[index].word)
         return None
 
-    def _in_unit(self, token: Token, key: str, number: float | None = None) -> float:
+    def _in_unit(self, token: Tagged, key: str, number: float | None = None) -> float:
         number = token.number if number is None else number
         converted = self.vocabulary.catalog.fields[key].figure(number, token.unit) if token.unit else None
         return number if converted is None else converted
 
-    def _labelled(self, token: Token, tokens: list[Token], index: int, around: Around) -> str:
+    def _labelled(self, token: Tagged, tokens: list[Tagged], index: int, around: NumberPhrase) -> str:
         """The column that is named beside the number, if the number could be one of its values."""
         for place in around.labels:
             label = tokens[place]
@@ -173,13 +173,13 @@ class Amounts:
                 return key
         return ""
 
-    def _takes(self, key: str, token: Token) -> bool:
+    def _takes(self, key: str, token: Tagged) -> bool:
         if not self.vocabulary.is_number(key) or token.currency:
             return key == "price"
         unitless = not self.vocabulary.catalog.fields[key].unit and key not in ("price", "rating")
         return not token.unit or unitless or key in self.vocabulary.measuring(token.unit)
 
-    def _unlabelled(self, token: Token, around: Around, mood: str) -> str:
+    def _unlabelled(self, token: Tagged, around: NumberPhrase, mood: str) -> str:
         if token.currency:
             return "price" if self.vocabulary.is_number("price") else ""
         meant = self.vocabulary.column_for(around.scale, self.kinds) if around.scale else ""
@@ -208,7 +208,7 @@ class Amounts:
             return bounded[0]
         return "price" if self.vocabulary.is_number("price") else ""
 
-    def _converted(self, token: Token, key: str, around: Around) -> Token:
+    def _converted(self, token: Tagged, key: str, around: NumberPhrase) -> Tagged:
         number, op = self._in_unit(token, key), around.op
         upto = None if token.upto is None else self._in_unit(token, key, token.upto)
         unit = self.vocabulary.catalog.fields[key].unit
@@ -234,7 +234,7 @@ class Amounts:
         return replace(token, tag="amount", keys=(key,), number=number, upto=upto, op=op, role=role)
 
 
-def _is_factor(tokens: Sequence[Token], index: int) -> bool:
+def _is_factor(tokens: Sequence[Tagged], index: int) -> bool:
     """“Double the budget” and “half that” move a bound. “Double check” and “half an hour” do not."""
     if tokens[index].word not in FACTORS:
         return False
@@ -244,7 +244,7 @@ def _is_factor(tokens: Sequence[Token], index: int) -> bool:
     return alone or after.tag == "field" or after.word in ("that", "it", "as") or after.word in LIMITS
 
 
-def _is_chatter(token: Token, tokens: list[Token], index: int, around: Around, mood: str) -> bool:
+def _is_chatter(token: Tagged, tokens: list[Tagged], index: int, around: NumberPhrase, mood: str) -> bool:
     """“Top 3”, “two options” and “my son is 12” bound nothing."""
     before, after = at(tokens, index - 1), at(tokens, index + 1)
     if token.currency or (around.op and mood != "story"):

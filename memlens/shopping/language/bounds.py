@@ -4,14 +4,14 @@ from dataclasses import dataclass, field, replace
 
 from memlens.shopping.catalog.units import convert
 from memlens.shopping.language.moods import next_item
-from memlens.shopping.language.tokens import Token, at, joined
+from memlens.shopping.language.tokens import Tagged, at, joined
 
 _ROOMS = ("gap", "alcove", "recess", "wall")
 _LEADS_UP = ("filler", "bound", "than", "to", "by", "between", "with", "change", "not", "only", "instead", "want")
 
 
 @dataclass
-class Around:
+class NumberPhrase:
     """What stands beside a number."""
 
     op: str = ""
@@ -20,8 +20,8 @@ class Around:
     used: list[int] = field(default_factory=list)
 
 
-def around_number(tokens: list[Token], index: int) -> Around:
-    around = Around()
+def around_number(tokens: list[Tagged], index: int) -> NumberPhrase:
+    around = NumberPhrase()
     _look_left(tokens, index, around)
     _look_right(tokens, index, around)
     rooms = [place for place in range(index - 4, index + 3) if at(tokens, place).word in _ROOMS]
@@ -31,9 +31,9 @@ def around_number(tokens: list[Token], index: int) -> Around:
     return around
 
 
-def with_ranges(tokens: list[Token]) -> list[Token]:
+def with_ranges(tokens: list[Tagged]) -> list[Tagged]:
     """Join "500 - 1000", "between 13 and 15 inches" and "8 or 16 GB"."""
-    joined_up: list[Token] = []
+    joined_up: list[Tagged] = []
     for token in tokens:
         low, link = at(joined_up, len(joined_up) - 2), at(joined_up, len(joined_up) - 1)
         between = link.tag == "and" and any(t.tag == "between" or t.word == "range" for t in joined_up[-6:])
@@ -52,7 +52,7 @@ def with_ranges(tokens: list[Token]) -> list[Token]:
     return joined_up
 
 
-def _look_left(tokens: list[Token], index: int, around: Around) -> None:
+def _look_left(tokens: list[Tagged], index: int, around: NumberPhrase) -> None:
     for place in range(index - 1, max(index - 10, -1), -1):
         token = tokens[place]
         adjective = token.adjective
@@ -80,7 +80,7 @@ def _look_left(tokens: list[Token], index: int, around: Around) -> None:
             break
 
 
-def _look_right(tokens: list[Token], index: int, around: Around) -> None:
+def _look_right(tokens: list[Tagged], index: int, around: NumberPhrase) -> None:
     labelled = False
     for place in range(index + 1, min(index + 6, len(tokens))):
         token, before = tokens[place], tokens[place - 1]
@@ -117,7 +117,7 @@ def _look_right(tokens: list[Token], index: int, around: Around) -> None:
             break
 
 
-def _may_follow(token: Token, after: Token) -> bool:
+def _may_follow(token: Tagged, after: Tagged) -> bool:
     if token.tag in ("or", "and"):
         return after.tag == "adjective"
     return token.word in ("of", "in", "the", "a", "at", "is", "my") or (token.tag == "word" and after.tag == "field")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from memlens.shopping.language import lexicon
-from memlens.shopping.language.draft import Draft
+from memlens.shopping.language.draft import SearchEdit
 from memlens.shopping.language.moods import next_item
-from memlens.shopping.language.tokens import Token, at
+from memlens.shopping.language.tokens import Tagged, at
 from memlens.shopping.records import TEXT, Condition
 from memlens.shopping.search import Conditions, without_words
 from memory.language import fold, terms
@@ -15,21 +15,21 @@ from memory.language import fold, terms
 MOST_ALTERNATIVES = 12
 
 
-def with_alternatives(tokens: Sequence[Token]) -> list[Token]:
+def with_alternatives(tokens: Sequence[Tagged]) -> list[Tagged]:
     """Join "GPS or LTE" into one feature that either will meet."""
-    found: list[Token] = []
+    found: list[Tagged] = []
     for token in tokens:
         link = next_item(found, len(found), -1)
         last = at(found, link - 1)
         if at(found, link).tag == "or" and {last.tag, token.tag} in ({"feature"}, {"feature", "value"}):
             values = [value for one in (last, token) for value in one.values[: None if one.tag == "feature" else 1]]
-            found[link - 1 :] = [Token(last.text, last.word, "feature", values=tuple(values[:MOST_ALTERNATIVES]))]
+            found[link - 1 :] = [Tagged(last.text, last.word, "feature", values=tuple(values[:MOST_ALTERNATIVES]))]
         else:
             found.append(token)
     return found
 
 
-def apply_value(draft: Draft, tokens: list[Token], index: int, mood: str) -> None:
+def apply_value(draft: SearchEdit, tokens: list[Tagged], index: int, mood: str) -> None:
     """Of several columns with this value, it is for the one named beside it, else the one where these kinds have it."""
     token, cue = tokens[index], at(tokens, next_item(tokens, index, -1))
     named, of_kind = {*cue.keys, *at(tokens, index + 1).keys}, draft.vocabulary.of_kinds(draft.kinds)
@@ -38,7 +38,7 @@ def apply_value(draft: Draft, tokens: list[Token], index: int, mood: str) -> Non
     apply_words(draft, key, (value[key],), mood, cue)
 
 
-def apply_words(draft: Draft, key: str, words: tuple[str, ...], mood: str, cue: Token) -> None:
+def apply_words(draft: SearchEdit, key: str, words: tuple[str, ...], mood: str, cue: Tagged) -> None:
     """`cue` is the token that leads into the words, such as "or"."""
     earlier = [condition for condition in (*draft.standing, *draft.lasting) if condition.field == key]
     held = {word for condition in earlier for word in condition.words}
@@ -60,7 +60,7 @@ def apply_words(draft: Draft, key: str, words: tuple[str, ...], mood: str, cue: 
 
 
 def _put(
-    draft: Draft, new: Condition, mood: str, cue: Token, same: set[str], rivals: set[str], conditions: Conditions
+    draft: SearchEdit, new: Condition, mood: str, cue: Tagged, same: set[str], rivals: set[str], conditions: Conditions
 ) -> Conditions:
     alike = [old for old in conditions if (old.field, old.op) == (new.field, new.op)]
     contested = [old for old in alike if new.field != TEXT or rivals & set(old.words)]
@@ -91,7 +91,7 @@ def _is_same(old: str, words: Sequence[str], mood: str) -> bool:
     return False
 
 
-def _is_rival(draft: Draft, key: str, old: str, new: str, cue: Token) -> bool:
+def _is_rival(draft: SearchEdit, key: str, old: str, new: str, cue: Tagged) -> bool:
     """Another value of a column, another colour or brand, or anything "instead"."""
     if key != TEXT:
         return True
@@ -116,7 +116,7 @@ def _series(phrase: str) -> str:
     return " ".join(words[-2:] if words[-1:] == ["0"] else words[-1:])
 
 
-def _drop_clashing_names(draft: Draft, key: str, value: str) -> None:
+def _drop_clashing_names(draft: SearchEdit, key: str, value: str) -> None:
     """A value takes the place of an earlier word that only names have, where no product has both."""
     vocabulary = draft.vocabulary
 

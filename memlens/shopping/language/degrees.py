@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from memlens.shopping.language.choices import apply_words
-from memlens.shopping.language.draft import Draft
+from memlens.shopping.language.draft import SearchEdit
 from memlens.shopping.language.grammar import Adjective
 from memlens.shopping.language.moods import ITEMS
-from memlens.shopping.language.tokens import Token, at
-from memlens.shopping.records import Op, Order
+from memlens.shopping.language.tokens import Tagged, at
+from memlens.shopping.records import Op, Sort
 
 _BOUNDS: dict[tuple[bool, bool], Op] = {
     (False, False): "<",
@@ -22,9 +22,9 @@ _PARTING = ITEMS | {"comma", "and", "but", "stop", "head"}
 _FORGETTING = ("drop", "any", "dropped", "same")
 
 
-def with_columns(tokens: Sequence[Token]) -> list[Token]:
+def with_columns(tokens: Sequence[Tagged]) -> list[Tagged]:
     """Join an adjective and the column that it measures: "big screen", "the price should be lower"."""
-    found: list[Token] = []
+    found: list[Tagged] = []
     for token in tokens:
         near = range(len(found) - 1, max(len(found) - 5, -1), -1)
         place = next((place for place in near if found[place].tag in _PARTING), -1)
@@ -44,13 +44,13 @@ def with_columns(tokens: Sequence[Token]) -> list[Token]:
     return found
 
 
-def yardstick(tokens: Sequence[Token], index: int) -> int | None:
+def yardstick(tokens: Sequence[Tagged], index: int) -> int | None:
     """The product that the word there is measured against, if one is named."""
     named = (token.rows[0] for token in (*tokens[index : index + 8], *reversed(tokens[:index])) if token.rows)
     return next(named, None)
 
 
-def apply_adjective(draft: Draft, tokens: list[Token], index: int, mood: str) -> None:
+def apply_adjective(draft: SearchEdit, tokens: list[Tagged], index: int, mood: str) -> None:
     token = tokens[index]
     assert token.adjective
     if _says_nothing(tokens, index, token.adjective, mood):
@@ -81,11 +81,11 @@ def apply_adjective(draft: Draft, tokens: list[Token], index: int, mood: str) ->
         draft.need(token.word)
 
 
-def _has_figure(tokens: Sequence[Token], key: str) -> bool:
+def _has_figure(tokens: Sequence[Tagged], key: str) -> bool:
     return any(token.tag == "amount" and key in token.keys for token in tokens)
 
 
-def _says_nothing(tokens: list[Token], index: int, adjective: Adjective, mood: str) -> bool:
+def _says_nothing(tokens: list[Tagged], index: int, adjective: Adjective, mood: str) -> bool:
     """In "a good laptop" and "best for travel" it adds nothing, as ratings already break ties."""
     token, plain = tokens[index], adjective.degree == "plain"
     if at(tokens, index + 1).role == "graded" or (mood in ("story", "for") and plain and adjective.scale != "price"):
@@ -96,7 +96,7 @@ def _says_nothing(tokens: list[Token], index: int, adjective: Adjective, mood: s
     return adjective.scale == "rating" and not token.role and (aimed or (plain and token.word != "popular"))
 
 
-def _column(draft: Draft, tokens: list[Token], index: int, adjective: Adjective) -> str:
+def _column(draft: SearchEdit, tokens: list[Tagged], index: int, adjective: Adjective) -> str:
     token, vocabulary = tokens[index], draft.vocabulary
     if token.role == "measures":
         return next((key for key in token.keys if vocabulary.span(key, draft.search.kinds)), "")
@@ -108,7 +108,9 @@ def _column(draft: Draft, tokens: list[Token], index: int, adjective: Adjective)
     return compares or vocabulary.column_for(adjective.scale, draft.search.kinds)  # an order is for all the kinds
 
 
-def _measure(draft: Draft, tokens: list[Token], index: int, key: str, adjective: Adjective, negated: bool) -> None:
+def _measure(
+    draft: SearchEdit, tokens: list[Tagged], index: int, key: str, adjective: Adjective, negated: bool
+) -> None:
     """A comparative is measured against a named product, else against the last reply's first."""
     catalog, before = draft.vocabulary.catalog, at(tokens, index - 1)
     row = yardstick(tokens, index)
@@ -118,10 +120,10 @@ def _measure(draft: Draft, tokens: list[Token], index: int, key: str, adjective:
         of_kind = draft.vocabulary.of_kinds(draft.kinds)
         row = next((shown for shown in draft.state.shown.latest[:1] if of_kind[shown]), None)
     if row is None or not (adjective.degree == "more" or as_much):
-        draft.order(Order(key, adjective.up), superlative=adjective.degree != "plain")
+        draft.order(Sort(key, adjective.up), superlative=adjective.degree != "plain")
     elif np.isnan(number := catalog.numbers(key)[row]):
         name, label = catalog.table["name"].iat[row], catalog.fields[key].label
         draft.notes.append(f"The catalogue gives no {label} for {name}, so I only ordered the list by it.")
-        draft.order(Order(key, adjective.up), superlative=True)
+        draft.order(Sort(key, adjective.up), superlative=True)
     else:
         draft.bound(key, _BOUNDS[adjective.up, negated != as_much], float(number))

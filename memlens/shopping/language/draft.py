@@ -3,28 +3,29 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from memlens.shopping.language.tokens import Token
+from memlens.shopping.language.tokens import Tagged
 from memlens.shopping.language.vocabulary import Vocabulary
-from memlens.shopping.records import Condition, Op, Order
-from memlens.shopping.search import MOST_CONDITIONS, Conditions, Search, State, with_bound
+from memlens.shopping.records import Condition, Op, Sort
+from memlens.shopping.search import MOST_CONDITIONS, Conditions, Search, ShopState, with_bound
 from memory.language import terms
 
 MOST_NEEDS = 6
 
 
 @dataclass
-class Draft:
+class SearchEdit:
     vocabulary: Vocabulary
-    state: State  # as it was before the message
+    state: ShopState  # as it was before the message
     search: Search  # as it is now
     cues: set[str]  # the tags of the whole message
     lasting: Sequence[Condition] = ()  # from remembered facts
     kinds: tuple[str, ...] = ("",)  # those that the words being read are about
     acted: bool = False  # the message asked for products, whether or not that changed the search
-    said: set[Condition | Order | str] = field(default_factory=set)  # what this message put into the search
-    unchecked: list[Token] = field(default_factory=list)
+    said: set[Condition | Sort | str] = field(default_factory=set)  # what this message put into the search
+    unchecked: list[Tagged] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)  # that the message asked to see
+    last_bound: Condition | None = None  # of this message, which an "or" may join
     _superlative: bool = False
 
     @property
@@ -40,13 +41,20 @@ class Draft:
     def bound(self, key: str, op: Op, number: float) -> None:
         new = Condition(key, op, round(number, 3))
         self.said.add(new)
+        self.last_bound = new
         self.edit(lambda old: with_bound(old, new))
+
+    def either(self, first: Condition, second: Condition) -> None:
+        new = replace(first, otherwise=second)
+        self.said.add(new)
+        self.last_bound = None
+        self.edit(lambda old: (*(c for c in old if c.field not in (first.field, second.field)), new))
 
     def drop(self, unwanted: Callable[[Condition], bool]) -> None:
         """Take away earlier conditions. What this very message asked for stays."""
         self.edit(lambda old: tuple(c for c in old if c in self.said or not unwanted(c)))
 
-    def order(self, order: Order, superlative: bool) -> None:
+    def order(self, order: Sort, superlative: bool) -> None:
         """An order takes the place of the earlier one. Plain adjectives in one message work together."""
         if self._superlative and not superlative:
             return

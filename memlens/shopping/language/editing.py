@@ -10,13 +10,13 @@ from memlens.shopping.language import lexicon
 from memlens.shopping.language.amounts import Amounts
 from memlens.shopping.language.choices import apply_value, apply_words, with_alternatives
 from memlens.shopping.language.degrees import apply_adjective, with_columns, yardstick
-from memlens.shopping.language.draft import Draft
+from memlens.shopping.language.draft import SearchEdit
 from memlens.shopping.language.features import Features
 from memlens.shopping.language.grammar import LIMITS, SOCIAL
 from memlens.shopping.language.moods import moods, next_item
 from memlens.shopping.language.tagging import SOFT_WORDS
-from memlens.shopping.language.tokens import Token, at, singular
-from memlens.shopping.records import TEXT, Condition, Op, Order
+from memlens.shopping.language.tokens import Tagged, at, singular
+from memlens.shopping.records import TEXT, Condition, Op, Sort
 from memlens.shopping.search import together
 from memory.language import fold
 
@@ -25,7 +25,7 @@ _AS_BEFORE = ("unchanged", "gave", "said", "mentioned", "before", "earlier", "st
 _DOLLARS = {"USD", "AUD", "CAD", "NZD", "SGD", "HKD"}
 
 
-def apply(draft: Draft, given: Sequence[Token]) -> None:
+def apply(draft: SearchEdit, given: Sequence[Tagged]) -> None:
     vocabulary, kinds = draft.vocabulary, draft.kinds
     tokens = Amounts(vocabulary, kinds, draft.standing, correcting=bool(draft.cues & {"change", "instead"})).read(given)
     tokens = Features(vocabulary, kinds, social=bool(draft.cues & SOCIAL)).read(tokens)
@@ -60,12 +60,19 @@ def apply(draft: Draft, given: Sequence[Token]) -> None:
         draft.unchecked = [token for token in draft.unchecked if token.role != "aside"]
 
 
-def _amount(draft: Draft, token: Token, mood: str, cue: Token) -> None:
+def _amount(draft: SearchEdit, token: Tagged, mood: str, cue: Tagged) -> None:
     key, currency = token.keys[0], draft.vocabulary.catalog.currency
     if token.role == "bare" and any(Condition(key, op, token.number) in draft.said for op in _OPPOSITE.values()):
         return  # in "lighter than the Duo's 2 kg" the figure only repeats the product's
+    other = draft.last_bound if cue.tag == "or" and token.upto is None and mood != "not" else None
     if mood == "drop":
         draft.drop(lambda old: old.field == key)
+    elif token.upto is not None and mood == "not":
+        draft.either(
+            Condition(key, "<", token.number), Condition(key, ">=" if token.op == "class" else ">", token.upto)
+        )
+    elif other and token.op in _OPPOSITE and (other.field != key or other.op[0] != token.op[0]):
+        draft.either(other, Condition(key, cast(Op, token.op), token.number))
     elif token.upto is not None:
         draft.drop(lambda old: old.field == key)
         draft.bound(key, ">=", token.number)
@@ -80,20 +87,20 @@ def _amount(draft: Draft, token: Token, mood: str, cue: Token) -> None:
         draft.bound(key, _OPPOSITE[token.op], token.number)
     elif key != "price":  # "not 500, 400" rules out nothing
         draft.bound(key, "not about", token.number)
-    if cue.tag == "or" and any(isinstance(said, Condition) and said.field != key for said in draft.said):
-        draft.notes.append("I can't join two different conditions by “or”, so both apply.")
+    if cue.tag == "or" and not other and any(isinstance(said, Condition) and said.field != key for said in draft.said):
+        draft.notes.append("I can't join these conditions by “or”, so both apply.")
     if token.currency and currency and token.currency != currency and not {token.currency, currency} <= _DOLLARS:
         draft.notes.append(f"Prices here are in {currency}. I took your figure as {currency} and did not convert it.")
 
 
-def _need(draft: Draft, token: Token, mood: str) -> None:
+def _need(draft: SearchEdit, token: Tagged, mood: str) -> None:
     if mood not in ("not", "drop"):
         draft.need(token.word)
     elif not draft.drop_need(token.word) and mood == "not":
         draft.unchecked.append(replace(token, text=f"not {token.word}"))
 
 
-def _lift(draft: Draft, bound: Token, beside: Sequence[Token]) -> None:
+def _lift(draft: SearchEdit, bound: Tagged, beside: Sequence[Tagged]) -> None:
     """Take away one side ("no upper limit"): of the column named beside it, else of the price, else the latest."""
     on_side = [c for c in draft.standing if not c.words and (c.op[0] == bound.op[0] or bound.word == "limit")]
     bounded = [condition.field for condition in reversed(on_side)]
@@ -102,7 +109,7 @@ def _lift(draft: Draft, bound: Token, beside: Sequence[Token]) -> None:
     draft.drop(lambda old: old.field == key and old in on_side)
 
 
-def _column(draft: Draft, tokens: list[Token], index: int, mood: str) -> None:
+def _column(draft: SearchEdit, tokens: list[Tagged], index: int, mood: str) -> None:
     """A column's name with no value: forget it, sort by it, carry it over, or just show it."""
     token = tokens[index]
     before, after = at(tokens, next_item(tokens, index, -1)), at(tokens, next_item(tokens, index))
@@ -115,7 +122,7 @@ def _column(draft: Draft, tokens: list[Token], index: int, mood: str) -> None:
             _forget(draft, token)
     elif numbers and (before.tag in ("sort", "by") or draft.cues & {"rising", "falling"}):
         falling = "falling" in draft.cues or (numbers[0] != "price" and "rising" not in draft.cues)
-        draft.order(Order(numbers[0], falling), superlative=True)
+        draft.order(Sort(numbers[0], falling), superlative=True)
     elif before.tag == "same" or (switched and _points_back(tokens, index)):
         _carry(draft, token, yardstick(tokens, index))
     elif token.keys:
@@ -124,19 +131,19 @@ def _column(draft: Draft, tokens: list[Token], index: int, mood: str) -> None:
         draft.unchecked.append(token)
 
 
-def _points_back(tokens: Sequence[Token], index: int) -> bool:
+def _points_back(tokens: Sequence[Tagged], index: int) -> bool:
     """“That budget”, “the budget I gave you”."""
     after = {token.word for token in tokens[index + 1 : index + 4]}
     return at(tokens, index - 1).word in ("that", "my") or not after.isdisjoint(_AS_BEFORE)
 
 
-def _is_on(draft: Draft, name: Token, condition: Condition) -> bool:
+def _is_on(draft: SearchEdit, name: Tagged, condition: Condition) -> bool:
     """Whether a condition is on the property so named, be that a column or only words in the text."""
     word = singular(name.word)
     family = draft.vocabulary.brands if word == "brand" else lexicon.FAMILY_OF.get(word, ())
     keys = name.keys or (draft.vocabulary.column_for(word, draft.kinds),)
     if condition.field != TEXT:
-        return condition.field in keys
+        return any(side.field in keys for side in condition.sides)
     # "An OLED display" is on the display, but not on its size.
     names = [other for group in lexicon.PROPERTIES if word in group and " " not in word for other in group]
     phrases = (f"{value} {other}" for value in condition.words for other in names if word != "size")
@@ -144,14 +151,14 @@ def _is_on(draft: Draft, name: Token, condition: Condition) -> bool:
     return described or any(part == word or part in family for value in condition.words for part in fold(value).split())
 
 
-def _forget(draft: Draft, name: Token) -> None:
+def _forget(draft: SearchEdit, name: Tagged) -> None:
     draft.drop(lambda old: _is_on(draft, name, old))
     draft.drop_order(name.keys)
     draft.drop_need(name.word)
     draft.waive(*(c.words[0] if c.field == TEXT else c.field for c in draft.lasting if _is_on(draft, name, c)))
 
 
-def _carry(draft: Draft, name: Token, row: int | None) -> None:
+def _carry(draft: SearchEdit, name: Tagged, row: int | None) -> None:
     """From a named product ("the same size as the Air"), else from the latest request that had one."""
     key = next(iter(name.keys), "")
     if row is not None and draft.vocabulary.is_number(key):

@@ -9,7 +9,7 @@ import numpy as np
 from memlens.shopping.language import lexicon
 from memlens.shopping.language.moods import ENDS, ITEMS, is_prose, is_wish, moods, next_item
 from memlens.shopping.language.tagging import SOFT_WORDS
-from memlens.shopping.language.tokens import EDGE, Token, at, joined, singular
+from memlens.shopping.language.tokens import EDGE, Tagged, at, joined, singular
 from memlens.shopping.language.vocabulary import Vocabulary
 from memory.language import STOP_WORDS
 
@@ -38,11 +38,11 @@ class Features:
     kinds: tuple[str, ...]
     social: bool  # the message greets or thanks, so a stray word in it is chat
 
-    def read(self, given: Sequence[Token]) -> list[Token]:
+    def read(self, given: Sequence[Tagged]) -> list[Tagged]:
         """Each run of plain words becomes "feature", "need" and "unknown" tokens."""
         tokens = [self._settled(given, index) for index in range(len(given))]
         mood = moods(tokens)
-        found: list[Token] = []
+        found: list[Tagged] = []
         for is_word, places in groupby(range(len(tokens)), lambda place: tokens[place].tag == "word"):
             run = list(places)
             if not is_word:
@@ -57,7 +57,7 @@ class Features:
         """Whether any product of the kinds in question has it."""
         return bool((self.vocabulary.having(phrase) & self.vocabulary.of_kinds(self.kinds)).any())
 
-    def _settled(self, tokens: Sequence[Token], index: int) -> Token:
+    def _settled(self, tokens: Sequence[Tagged], index: int) -> Tagged:
         """Settle a token that could be read two ways."""
         token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
         if token.tag == "value":
@@ -78,7 +78,7 @@ class Features:
         )
         return replace(token, tag="word") if is_word else token
 
-    def _is_verb(self, tokens: Sequence[Token], index: int) -> bool:
+    def _is_verb(self, tokens: Sequence[Tagged], index: int) -> bool:
         """In "that shoots 8K" and "I can't justify over 200", what matters is what follows the verb."""
         token, before = tokens[index], at(tokens, index - 1)
         cue = next_item(tokens, index, -1)
@@ -94,7 +94,7 @@ class Features:
         follows = before.word == "that can" or (before.word in ("that", "which") and token.word.endswith("s"))
         return follows and thing.tag == "word" and not self.vocabulary.knows(f"{token.word} {thing.word}")
 
-    def _is_degree(self, token: Token, after: Token) -> bool:
+    def _is_degree(self, token: Tagged, after: Tagged) -> bool:
         """“Large” is a size to choose only where these kinds come in it, and not in “large screen”."""
         of_kind = self.vocabulary.of_kinds(self.kinds)
         pairs = zip(token.keys, token.values, strict=True)
@@ -102,7 +102,7 @@ class Features:
         held = any((self.vocabulary.with_value(key, value) & of_kind).any() for key, value in pairs)
         return not held or (measures and any(map(self.vocabulary.is_number, after.keys)))
 
-    def _field_is_feature(self, tokens: Sequence[Token], index: int) -> bool:
+    def _field_is_feature(self, tokens: Sequence[Tagged], index: int) -> bool:
         """A column's name may also be part of a feature: "memory foam", "with an SSD"."""
         token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
         if {"price", "rating"} & set(token.keys) or before.tag in ("adjective", "any", "same", "value", "by", "sort"):
@@ -120,7 +120,7 @@ class Features:
             and (self.held(token.word) or (token.text.isupper() and self.vocabulary.knows(token.word)))
         )
 
-    def _filler_is_feature(self, tokens: Sequence[Token], index: int) -> bool:
+    def _filler_is_feature(self, tokens: Sequence[Tagged], index: int) -> bool:
         """So may an everyday word: "a down jacket", "a dining table", "with some stretch"."""
         token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
         if token.word in _NAMED:
@@ -138,18 +138,18 @@ class Features:
         cue = at(tokens, place)
         return cue.word in _HAVING and after.tag in (*ENDS, "comma", "and") and self.held(token.word)
 
-    def _run(self, tokens: list[Token], start: int, end: int, mood: str) -> Iterator[Token]:
+    def _run(self, tokens: list[Tagged], start: int, end: int, mood: str) -> Iterator[Tagged]:
         words = tokens[start:end]
         before, after = at(tokens, start - 1), at(tokens, end)
         modifies = after.tag == "head" or after.word in ("one", "ones")
         named = is_named(words[0].word, self.vocabulary)
         if mood in ("for", "story"):
-            yield from (Token("", f"for {use}", "need") for use in self._uses(words, before, mood))
+            yield from (Tagged("", f"for {use}", "need") for use in self._uses(words, before, mood))
         elif before.tag == "amount" and all(singular(word.word) in lexicon.TAILS for word in words):
             return  # "a 24 MP sensor"
         elif before.tag == "adjective" and not modifies and mood in ("", "with") and not named:
             if before.word not in ("bad", "poor", "worse", "worst"):
-                yield Token("", joined([before, *words], "").word, "need", role="graded")  # "good sound"
+                yield Tagged("", joined([before, *words], "").word, "need", role="graded")  # "good sound"
         else:
             # Firm words are plainly asked for. Others may be chat, and count only where they stand fairly alone.
             firm = (
@@ -157,7 +157,7 @@ class Features:
             )
             beside = {at(tokens, next_item(tokens, start, -1)).tag, at(tokens, next_item(tokens, end - 1)).tag}
             alone = len(words) < 4 and not beside & {"word", "story"}
-            unknown: list[Token] = []
+            unknown: list[Tagged] = []
             for phrase in self._phrases(words, mood):
                 meant = firm or (alone and not self._is_chat(tokens, start, phrase))
                 token = self._judged(phrase, meant, modifies, bool(unknown))
@@ -168,7 +168,7 @@ class Features:
                 rest = joined(unknown, "unknown")
                 yield replace(rest, role="firm" if firm else "aside" if _is_aside(tokens, start, rest) else "")
 
-    def _is_chat(self, tokens: list[Token], start: int, phrase: Token) -> bool:
+    def _is_chat(self, tokens: list[Tagged], start: int, phrase: Tagged) -> bool:
         """“The festival is next week”, “thanks, off to put the tea on”, “clear winner?”"""
         clause = _clause(tokens, start)
         if is_wish(clause) or any(token.tag == "want" for token in clause):
@@ -177,7 +177,7 @@ class Features:
         stray = is_prose(clause) or any(t.tag == "word" and not self.vocabulary.knows(t.word) for t in clause)
         return told or (self.social and at(tokens, start - 1).word == "the") or (stray and not self.held(phrase.word))
 
-    def _uses(self, words: list[Token], before: Token, mood: str) -> list[str]:
+    def _uses(self, words: list[Tagged], before: Tagged, mood: str) -> list[str]:
         """What a product is wanted for. Of a story, and of "for my dad", only what could bear on a product."""
         if mood == "story":
             return [w.word for w in words if _has_use([w]) or (w.word.endswith("ing") and self.held(w.word))]
@@ -186,7 +186,7 @@ class Features:
         leads = before.tag == "adjective" or before.word in ("a", "an", "my", "the", "our")
         return [joined([before, *words] if leads else words, "").word]
 
-    def _phrases(self, words: list[Token], mood: str) -> Iterator[Token]:
+    def _phrases(self, words: list[Tagged], mood: str) -> Iterator[Tagged]:
         """Join the words that only occur together ("heart rate"), and leave out tails ("RGB lighting")."""
         whole = joined(words, "word")
         if mood in ("not", "drop") and (self.vocabulary.knows(whole.word) or (mood == "drop" and _has_use(words))):
@@ -203,7 +203,7 @@ class Features:
                 phrase = word
         yield phrase
 
-    def _is_set(self, first: Token, second: Token) -> bool:
+    def _is_set(self, first: Tagged, second: Tagged) -> bool:
         both = self.vocabulary.having(f"{first.word} {second.word}")
         if not both.any() or _has_use([first, second]) or (is_adjective(second.word) and is_adjective(first.word)):
             return False
@@ -211,11 +211,11 @@ class Features:
             return second.word.endswith("ing") or np.array_equal(both, self.vocabulary.having(first.word))
         return any(np.array_equal(both, self.vocabulary.having(token.word)) for token in (first, second))
 
-    def _judged(self, phrase: Token, firm: bool, modifies: bool, follows_unknown: bool) -> Token:
+    def _judged(self, phrase: Tagged, firm: bool, modifies: bool, follows_unknown: bool) -> Tagged:
         word, named = phrase.word, is_named(phrase.word, self.vocabulary)
         if singular(word) in SOFT_WORDS:
             is_use = word.endswith(("ing", "er", "ers", "ist", "ent", "ents", "phy")) or word in _USES
-            return Token(phrase.text, f"for {word}" if is_use else word, "need")
+            return Tagged(phrase.text, f"for {word}" if is_use else word, "need")
         if not firm and (word in lexicon.LEADS or (word.endswith("ly") and not self.vocabulary.knows(word))):
             return replace(phrase, tag="filler")
         if not self.vocabulary.knows(word) and self.vocabulary.knows(singular(word)):
@@ -224,20 +224,20 @@ class Features:
         if not self.vocabulary.knows(word) or (follows_unknown and not modifies and not named):
             return replace(phrase, tag="unknown")
         if not firm and not named:
-            return Token(phrase.text, f"for {word}", "need" if self.held(word) else "filler")
+            return Tagged(phrase.text, f"for {word}", "need" if self.held(word) else "filler")
         typed = phrase.text.lower() if "-" in phrase.text else word
         return replace(phrase, tag="feature", word=word, values=(self.vocabulary.spelled(typed),))
 
 
-def _clause(tokens: Sequence[Token], index: int) -> list[Token]:
-    def goes_on(token: Token) -> bool:
+def _clause(tokens: Sequence[Tagged], index: int) -> list[Tagged]:
+    def goes_on(token: Tagged) -> bool:
         return token.tag not in (*ENDS, "comma", "and")
 
     before = list(takewhile(goes_on, reversed(tokens[max(index - 12, 0) : index])))
     return [*reversed(before), *takewhile(goes_on, tokens[index : index + 12])]
 
 
-def _is_aside(tokens: Sequence[Token], index: int, words: Token) -> bool:
+def _is_aside(tokens: Sequence[Tagged], index: int, words: Tagged) -> bool:
     """Whether unknown words stand in a clause about people, which asks for nothing: "the dog chewed my last pair"."""
     clause = _clause(tokens, index)
     before = clause[: clause.index(tokens[index])]
@@ -246,15 +246,15 @@ def _is_aside(tokens: Sequence[Token], index: int, words: Token) -> bool:
     return personal and not describes and not any(token.tag == "want" for token in before)
 
 
-def _has_use(words: Sequence[Token]) -> bool:
+def _has_use(words: Sequence[Tagged]) -> bool:
     return any(singular(word.word) in SOFT_WORDS for word in words)
 
 
-def _is_version(token: Token) -> bool:
+def _is_version(token: Tagged) -> bool:
     """The "5.0" of "Bluetooth 5.0". "8K" is a feature by itself."""
     return token.word[0].isdigit() and len(token.word) < 5 and not token.word.endswith("k")
 
 
-def _is_initial(token: Token, before: Token) -> bool:
+def _is_initial(token: Tagged, before: Tagged) -> bool:
     """A capital letter by itself, as in "one in M"."""
     return len(token.text) == 1 and token.text.isupper() and token.text not in "AI" and before.tag in ("with", "or")

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from memory.language import HELLOS, THANKS
+from memory.language import HELLOS, SMALL_TALK, THANKS
 
 
 def listed(text: str) -> list[str]:
@@ -21,13 +21,13 @@ _BOUNDS = {
     "<": "under, below, beneath, sub, short of, shy of, south of, inferior to, <",
     "<=": """up to, upto, at most, at the most, at the very most, the most i, the most we, max, maximum, within, cap,
         capped, ceiling, limit, tops, upper limit, upper bound, as much as, as high as, on a budget of, no further than,
-        or under, or below, or less, or fewer, and under, and below, and less, and down, less than or equal to, <=,
+        or under, or below, or less, or fewer, and under, and below, and less, and down, less than or equal to,
         at or below, at or under, at the outside, ≤, stops at, stop at, tops out at, maxes out at, draw the line at""",
     ">": """over, above, exceeding, exceed, exceeds, beyond, past, in excess of, is not enough, are not enough,
         will not cut it, will not be enough, would not be enough, is too little, north of, superior to, >""",
     ">=": """at least, at the least, at the very least, the least i, min, minimum, floor, starting at, starting from,
         upwards of, lower limit, lower bound, or more, or over, or above, or up, and up, and above, and over, and more,
-        upwards, and upwards, greater than or equal to, at or above, at or over, +, >=, ≥""",
+        upwards, and upwards, greater than or equal to, at or above, at or over, +, ≥""",
     "=": "exactly, precisely, =",
     "about": "around, about, roughly, approximately, approx, near, close to, circa, ish, or so, ballpark, ~"
     + ", give or take, or thereabouts, more or less",
@@ -38,6 +38,8 @@ LIMITS += listed(each("upper, lower", "limit, bound"))
 
 _MATTERS = "important, necessary, needed, required, essential, an issue, a concern, a problem, a must, a priority"
 _MATTERS += ", the issue, the problem, the point, vital, crucial, critical, a requirement, a factor, a thing, a worry"
+_FAULTS = """awful, terrible, horrible, rubbish, junk, garbage, trash, crap, useless, ugly, hideous, itchy, unreliable,
+    overrated, overpriced, uncomfortable, flimsy, annoying, a pain, a hassle, a nightmare, not great, not good"""
 _CUES = {
     "stop": "., !, ?, ;",
     "and": "and, &, plus, as well as, along with",
@@ -46,14 +48,16 @@ _CUES = {
         as far as""",
     "to": "to, -, through, till",
     "between": "between",
+    "outside": "outside, outside of, out of the range, out of the range of",
     "than": "than, compared to, compared with",
     "by": "by",
-    "not": """not, no, non, never, without, except, except for, excluding, exclude, avoid, avoiding, nothing, none,
+    "not": f"""not, no, non, never, without, except, except for, excluding, exclude, avoid, avoiding, nothing, none,
         neither, other than, apart from, aside from, anything but, everything but, hate, hates, dislike, dislikes,
         can not stand, minus, allergic to, sick of, tired of, stay away from, steer clear of, leave out, rule out,
         filter out, hide, lacks, not a fan of, free of, free from, boycott, refuse, besides, reluctant, unwilling,
         i doubt, gone off, fed up with, put off by, bad experience with, bad experiences with, bad luck with, detest,
         loathe, despise, can not bear, can not abide, keep away from, spare me, feel guilty,
+        {each("can not", "lift, use, wear, eat, handle, cope with, deal with")},
         kill me if, balk at, begrudge""",
     "drop": f"""forget, drop, remove, ignore, scrap, scratch, ditch, lose, skip, cancel, delete, disregard, lift, undo,
         get rid of, take off, take out, take away, never mind, nevermind, nvm, regardless, no matter, instead of,
@@ -76,13 +80,14 @@ _CUES = {
     + f""", will not do, {each("is not, are not, not", "for me, for us, my thing, my style, my cup of tea")},
         {each("is, are, would be", "a waste, madness, a rip off")}, and i am out, makes me itch, makes me sneeze,
         {each("drive me, drives me", "mad, crazy, nuts")}, annoy me, annoys me, put me off, puts me off,
-        let me down""",
+        let me down, suck, sucks, {each("is, are", _FAULTS)}""",
     "allowed": each("is, are, would be, will be, is also, are also", "fine, ok, okay, alright, acceptable, allowed")
     + ", will do, would do, works too, work too",
     "allow": "not mind, include, allow, open to, fine with, ok with, okay with, happy with, can be",
     "any": "any, whatever, whichever, all, every",
     "everything": f"""everything, all products, all items, all your products, any category, all categories, any product,
-        {each("whole, entire, in the, in your", "catalogue, catalog, shop, store")}""",
+        {each("whole, entire, in the, in your, in this, in the whole, in the entire", "catalogue, catalog, shop, store")},
+        across the board, out of everything, of everything, of any kind""",
     "reset": f"""{each("start, starting, begin, start all", "over, again, afresh, fresh, anew, from scratch")}, reset,
         restart, new search, fresh start, clean slate, from scratch, wipe the slate, something else entirely,
         {each("forget, clear, scrap, remove, drop, reset, wipe, cancel", "everything, it all, all that, all of that")},
@@ -112,7 +117,7 @@ _CUES = {
     "count": "how many",
     "next": """anything else, what else, show more, show me more, see more, more options, other options, any others,
         any other, another one, something else, more results, the rest, next, others, alternatives, any more""",
-    "help": f"help, {each('what do you, what else do you, what can you', 'sell, have, stock, carry, do')}, categories",
+    "help": f"help, {each('what do you, what else do you, what can you', 'sell, have, stock, carry, do, offer')}, categories",
     "like": "similar to, something like, one like, anything like, alternative to, alternatives to",
     "want": f"""want, wants, wanted, wanna, need, needs, needed, like, likes, love, loves, prefer, prefers, buy, buying,
         get, find, show, see, give me, list, recommend, suggest, try, sell, carry, looking at, look at, browse, require,
@@ -132,17 +137,15 @@ _CUES = {
     "filler": f"""not sure, not know, why not, no idea, if not, not bad, not you, you know, in that case, kind of,
         oh well, not an option, not possible, not available, not decide, not wait, not find, not there, no wait,
         no sorry, {each("nothing, nothing too, not too", "crazy, fancy, special, major")}, either way, after all,
-        no rush, not enough, on top, up top, at the top, to the top, better off, better yet, at best""",
-    "hello": ", ".join(HELLOS) + ", good morning, good afternoon, good evening, how are you",
-    "thanks": f"""{", ".join(THANKS)}, appreciate, appreciated, no thanks, no thank, no problem, no worries, ta,
-        obliged, grateful, kudos""",
-    "pause": "hang on, hold on, bear with me, one moment, one sec, just a moment, just a sec, brb, be right back",
-    "bye": f"""bye, goodbye, good bye, see you, good night, that is all, that is it, nothing else, take care, good day,
-        that is everything, that will be all, {each("have a nice, have a good, have a great", "day, evening")}""",
+        no rush, no thanks, no thank, no problem, no worries, nothing else, that is all, that is it, not enough,
+        on top, up top, at the top, to the top, better off, better yet, at best""",
+    # These may trail a request with no mark between. A clause of small talk is told by the shared heads.
+    "hello": ", ".join(HELLOS),
+    "thanks": ", ".join(THANKS),
 }
 CUES = by_phrase(_CUES) | {",": "comma"}
 
-SOCIAL = frozenset(listed("hello, thanks, bye, pause"))  # beside these, a stray word is chat
+SOCIAL = frozenset(SMALL_TALK)  # beside these, a stray word is chat
 FACTORS = {"double": 2, "twice": 2, "triple": 3, "treble": 3, "quadruple": 4, "half": 0.5, "halve": 0.5}
 
 
@@ -191,8 +194,10 @@ ADJECTIVES = {
     for word in listed(forms)
 }
 
-_ORDINALS = ("first 1st former", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th")
-ORDINALS = {word: n for n, row in enumerate(_ORDINALS) for word in row.split()} | {"last": -1, "latter": -1}
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+    fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+ORDINALS = {word: n for n, word in enumerate(_ORDINALS.split())} | {"former": 0, "last": -1, "latter": -1}
+ORDINALS |= {f"{n}{end}": n - 1 for n in range(1, 51) for end in ("st", "nd", "rd", "th")}
 PRONOUNS = frozenset(listed("it, its, that, this, they, their, them, those, these"))
 ASKING = frozenset(listed("what, how, which, does, do, is, are, has, where, who, will"))
 # A clause with one of the first tells of something, unless one of the second makes a wish of it.
@@ -207,7 +212,7 @@ MONEY = frozenset(
     listed("$, €, £, ₹, ¥, dollar, dollars, buck, bucks, quid, euro, euros, rupee, rupees, rs, yen, dirhams")
 )
 
-SHORTHAND = {"w/": "with", "w/o": "without", "cannot": "can not", "cant": "can not", "wont": "will not", "u": "you"}
+SHORTHAND = {"cannot": "can not", "cant": "can not", "wont": "will not", "u": "you"}
 SHORTHAND |= {f"{verb}nt": f"{verb} not" for verb in listed("do, does, did, is, are, was, would, should, have, need")}
 SHORTHAND |= {"im": "i am", "ive": "i have", "whats": "what is", "thats": "that is", "lets": "let us", "id": "i would"}
 SHORTHAND |= {f"{word}s": f"{word} is" for word in listed("which, how, where, who, there, here")} | {"w": "with"}
@@ -243,6 +248,6 @@ _FILLER = """
     flexible high low well bad bump back track measure handle goes lasts lasting mention remind remember forgot repeat
     penny cent dime surprise afraid shame pity gosh goodness hear heard
     against ouch yikes oof blimey crikey gee geez jeez phew whoa alas frankly seriously obviously apparently
-    unfortunately luckily typical manage issue saved handy nicely unchanged
+    unfortunately luckily typical manage issue saved handy nicely unchanged bye goodbye appreciate ta bracket
 """
 FILLER = frozenset(_FILLER.split())

@@ -4,33 +4,91 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from memlens.shopping.language.grammar import ADJECTIVES, LIMITS
+from memlens.shopping.language.grammar import ADJECTIVES, LIMITS, PRONOUNS
 from memlens.shopping.language.moods import ENDS, next_item
-from memlens.shopping.language.tokens import Token, at
+from memlens.shopping.language.tokens import Tagged, at
 
 _DATED = {"after": ">", "since": ">=", "before": "<", "until": "<="}
 _PARTIES = ("family", "group", "party", "household")
 _POINTING = (("those", "are"), ("these", "are"), ("they", "are"))
+_BEING = frozenset(("is", "are", "was", "were", "be", "feels", "feel", "seems", "seem", "looks", "look", "gets"))
+_TURNS = ("now", "again", "nowadays", "days", "after all")
+_THINGS = ("thing", "things", "item", "items", "product", "products")
+_SELLING = frozenset(
+    ("sell", "you have", "you got", "stock", "carry", "offer", "overall", "here", "altogether", "sale")
+)
 _UTMOST = ("possible", "can", "you have", "you got")
 
 
-def in_plain_terms(tokens: Sequence[Token], area: tuple[str, ...]) -> list[Token]:
-    """`area` holds the columns that "anywhere" sets free."""
-    found: list[Token] = []
+def in_plain_terms(tokens: Sequence[Tagged], area: tuple[str, ...], fresh: bool) -> list[Tagged]:
+    """`area` holds the columns that "anywhere" sets free. `fresh` is whether nothing has been asked for yet."""
+    found: list[Tagged] = []
     for index, token in enumerate(tokens):
         before, after = found[-6:], at(tokens, index + 1)
-        if (adjectives := _as_adjectives(tokens, index, before)) is not None:
-            found += [Token(token.text, word, "adjective", adjective=ADJECTIVES[word]) for word in adjectives]
+        if (subject := _complained_of(tokens, index)) is not None:
+            found.insert(len(found) - (index - subject - 1), Tagged("", "too", "barred"))
+        elif _is_the_fault(tokens, index):
+            continue
+        elif _relents(tokens, index, fresh):
+            found.append(replace(token, tag="drop"))
+        elif token.tag == "outside":
+            ranged = any(t.tag == "number" for t in tokens[index : index + 6])
+            found.append(replace(token, tag="not" if ranged else "word"))
+        elif token.word in _THINGS and _is_of_the_shop(tokens, index):
+            found.append(Tagged(token.text, "any product", "everything"))
+        elif (adjectives := _as_adjectives(tokens, index, before)) is not None:
+            found += [Tagged(token.text, word, "adjective", adjective=ADJECTIVES[word]) for word in adjectives]
         elif token.word == "anywhere" and (after.tag in ("edge", "stop", "comma", "allowed") or after.word == "in"):
-            found += [replace(token, tag="any"), Token("area", "area", "field", keys=area) if area else token]
+            found += [replace(token, tag="any"), Tagged("area", "area", "field", keys=area) if area else token]
         elif token.word == "of" and at(tokens, index - 1).word in _PARTIES and after.tag == "number" and found:
-            found[-1] = Token("for", "for", "for")  # "a family of five"
+            found[-1] = Tagged("for", "for", "for")  # "a family of five"
         else:
             found.append(_as_cue(token, before, tokens[index + 1 : index + 3]))
     return found
 
 
-def _as_adjectives(tokens: Sequence[Token], index: int, before: Sequence[Token]) -> tuple[str, ...] | None:
+def _complained_of(tokens: Sequence[Tagged], index: int) -> int | None:
+    """The place of what a “too” rules out: “cast iron is too heavy”. Of a product or a column, it sets a bound."""
+    token, after = at(tokens, index), at(tokens, index + 1)
+    graded = token.word.startswith("too ") and token.tag == "adjective"
+    if not (graded or (token.word == "too" and (after.tag == "word" or after.word == "much"))):
+        return None
+    place = next_item(tokens, index, -1)
+    place = next_item(tokens, place, -1) if at(tokens, place).tag == "only" else place
+    between = {other.word for other in tokens[max(place, 0) + 1 : index]}
+    if not between.isdisjoint(PRONOUNS) or not (between & _BEING or (graded and at(tokens, place).tag != "kind")):
+        return None
+    if at(tokens, place).tag == "kind" and at(tokens, place - 1).tag in ("word", "value"):  # "cast iron pans are ..."
+        place -= 1
+    return place if at(tokens, place).tag in ("word", "value", "kind") else None
+
+
+def _is_the_fault(tokens: Sequence[Tagged], index: int) -> bool:
+    """The “itchy” of “wool is too itchy”, or the “work” of “too much work”."""
+    too = index - 1 - (at(tokens, index - 1).word == "much")
+    return at(tokens, too).word == "too" and _complained_of(tokens, too) is not None
+
+
+def _relents(tokens: Sequence[Tagged], index: int, fresh: bool) -> bool:
+    """“I like Asus now” takes a dislike back. It does not ask for nothing but Asus."""
+    if tokens[index].word not in ("like", "love") or at(tokens, index - 1).word == "would":
+        return False
+    before, rest = tokens[max(index - 3, 0) : index], tokens[index + 1 : index + 5]
+    turned = any(t.word in _TURNS or (fresh and t.word == "actually") for t in (*before, *rest))
+    asks = any(t.tag in ("number", "adjective") or t.word in ("to", "a", "an", "the") for t in rest)
+    return turned and not asks and not any(t.tag == "not" for t in before)
+
+
+def _is_of_the_shop(tokens: Sequence[Tagged], index: int) -> bool:
+    """“The cheapest thing you sell” looks past the standing request, where “the cheapest one” does not."""
+    grade = at(tokens, index - 1).adjective or at(tokens, index - 2).adjective
+    graded = grade is not None and grade.degree == "most"
+    rest = {token.word for token in tokens[index + 1 : index + 5]}
+    yours = any(token.word == "your" for token in tokens[max(index - 3, 0) : index])
+    return graded and (yours or bool(rest & _SELLING))
+
+
+def _as_adjectives(tokens: Sequence[Tagged], index: int, before: Sequence[Tagged]) -> tuple[str, ...] | None:
     """The adjectives that a token comes to, which may be none at all; None where it stays as it is."""
     token, after = tokens[index], at(tokens, index + 1)
     if token.tag == "bargain":
@@ -52,7 +110,7 @@ def _as_adjectives(tokens: Sequence[Token], index: int, before: Sequence[Token])
     return None
 
 
-def _as_extreme(tokens: Sequence[Token], index: int, before: Sequence[Token]) -> str:
+def _as_extreme(tokens: Sequence[Tagged], index: int, before: Sequence[Tagged]) -> str:
     """“As much RAM as possible” and “minimum weight” give no figure, so they ask for the most or the least."""
     token, rest = tokens[index], tokens[index + 1 : index + 7]
     if any(t.tag in ("number", "product") for t in (*before, *rest)) or any(t.tag in ("not", "drop") for t in before):
@@ -66,7 +124,7 @@ def _as_extreme(tokens: Sequence[Token], index: int, before: Sequence[Token]) ->
     return ""
 
 
-def _as_cue(token: Token, before: Sequence[Token], rest: Sequence[Token]) -> Token:
+def _as_cue(token: Tagged, before: Sequence[Tagged], rest: Sequence[Tagged]) -> Tagged:
     after, measured = at(rest, 0), any(other.tag == "field" for other in rest)
     last = at(before, len(before) - 1)
     corrects = (after.tag == "number" or after.op in ("<", "<=")) and after.word not in LIMITS
@@ -82,10 +140,10 @@ def _as_cue(token: Token, before: Sequence[Token], rest: Sequence[Token]) -> Tok
         and _forgets(before)
         and not measured
     ):
-        return Token("price", "price", "field", keys=("price",))
+        return Tagged("price", "price", "field", keys=("price",))
     slips = token.word in ("of", "that", "as") and after.tag == "number"  # "less of 900"
     if (slips or token.word == "then") and _is_comparative(last) and after.tag not in ("edge", "stop"):
-        return Token("than", "than", "than")
+        return Tagged("than", "than", "than")
     if token.word == "but" and _excepts(before, after):
         return replace(token, tag="not")
     if token.word == "everything" and last.tag == "word":  # "the kids spill everything"
@@ -95,22 +153,22 @@ def _as_cue(token: Token, before: Sequence[Token], rest: Sequence[Token]) -> Tok
     return token
 
 
-def _forgets(tokens: Sequence[Token]) -> bool:
+def _forgets(tokens: Sequence[Tagged]) -> bool:
     return any(token.tag in ("drop", "dropped") for token in tokens)
 
 
-def _is_comparative(token: Token) -> bool:
+def _is_comparative(token: Tagged) -> bool:
     return token.adjective is not None and token.adjective.degree == "more"
 
 
-def _excepts(before: Sequence[Token], after: Token) -> bool:
+def _excepts(before: Sequence[Tagged], after: Tagged) -> bool:
     """“Any colour but red” and “anywhere but the centre” rule out what follows."""
     last, second_last = at(before, len(before) - 1), at(before, len(before) - 2)
     sweeping = last.word in ("anywhere", "anyone", "all") or (last.tag, second_last.tag) == ("field", "any")
     return sweeping and ((after.tag in ("word", "value") and not after.adjective) or after.word == "the")
 
 
-def _is_preferring(before: Sequence[Token], after: Token) -> bool:
+def _is_preferring(before: Sequence[Tagged], after: Tagged) -> bool:
     """“A tablet would be better” and “the bigger the better” say nothing of ratings. “Which would be better?” does."""
     words = [token.word for token in before]
     if words[-1:] == ["the"]:
@@ -118,7 +176,7 @@ def _is_preferring(before: Sequence[Token], after: Token) -> bool:
     return words[-1:] == ["be"] and after.tag in (*ENDS, "comma") and not {"which", "what", "rating"} & set(words)
 
 
-def _is_remark(before: Sequence[Token]) -> bool:
+def _is_remark(before: Sequence[Tagged]) -> bool:
     """“That is a bit pricey” is a remark on the last pick, where “one that is pricey” is a request."""
     words = [token.word for token in before]
     points = "that is" in words or any(pair in pairwise(words) for pair in _POINTING)

@@ -8,7 +8,7 @@ from memlens.shopping.language import lexicon
 from memlens.shopping.language.grammar import ARTICLES
 from memlens.shopping.language.moods import ENDS, ITEMS, moods, next_item
 from memlens.shopping.language.tagging import SOFT_WORDS
-from memlens.shopping.language.tokens import EDGE, Token, at, joined, singular
+from memlens.shopping.language.tokens import EDGE, Tagged, at, joined, singular
 from memlens.shopping.language.vocabulary import Vocabulary
 
 MOST_KINDS = 8  # named in one message
@@ -17,11 +17,11 @@ _LINKS = ("stop", "and", "or", "comma", "but", "also")
 
 
 @dataclass
-class Part:
+class Stretch:
     """A stretch of a message and the kinds that it is about; none where it goes on with the standing request."""
 
     kinds: tuple[str, ...]
-    tokens: list[Token]
+    tokens: list[Tagged]
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Kinds:
     refused: list[str] = field(default_factory=list)
     unsold: list[str] = field(default_factory=list)
 
-    def read(self, given: Sequence[Token]) -> list[Part]:
+    def read(self, given: Sequence[Tagged]) -> list[Stretch]:
         """Each kind that is asked for becomes a "head". One that is only mentioned becomes a plain word."""
         tokens = _kinds_first([self._narrowed(given, index) for index in range(len(given))])
         mood = moods(tokens)
@@ -46,7 +46,7 @@ class Kinds:
                 self._try_as_kind(tokens, index, has_head)
         return _parts(tokens)
 
-    def _narrowed(self, tokens: Sequence[Token], index: int) -> Token:
+    def _narrowed(self, tokens: Sequence[Tagged], index: int) -> Tagged:
         """Among wines, "red" is the category "Red Wine"."""
         token = tokens[index]
         if token.tag in ("word", "value") and at(tokens, index + 1).tag not in ("kind", "word") and any(self.standing):
@@ -60,13 +60,13 @@ class Kinds:
             (self.vocabulary.having(phrase) & self.vocabulary.of_kinds(self.standing)).any()
         )
 
-    def _settled(self, tokens: list[Token], index: int, mood: list[str], others: bool) -> Token:
+    def _settled(self, tokens: list[Tagged], index: int, mood: list[str], others: bool) -> Tagged:
         token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
         cue = at(tokens, next_item(tokens, index, -1))
         if after.tag == "kind" or (after.tag == "goods" and _ends_phrase(tokens, index + 1)):  # "laptop charger"
             if after.tag == "goods":
-                return Token(token.text, token.word)
-            return replace(token, tag="filler") if after.keys == token.keys else Token("", f"for {token.word}", "need")
+                return Tagged(token.text, token.word)
+            return replace(token, tag="filler") if after.keys == token.keys else Tagged("", f"for {token.word}", "need")
         if mood[index] == "drop" and (column := self._as_a_part(tokens, index, "drop")):
             return column
         if mood[index] in ("not", "drop") and not _is_qualified(tokens, index):
@@ -77,12 +77,12 @@ class Kinds:
             return replace(token, tag="head" if not others and (replacing or not any(self.standing)) else "spent")
         funded = before.word == "new" and at(tokens, index - 4).tag == "number"  # "900 for my new laptop" asks for one
         if mood[index] == "for" and (others or (cue.tag == "story" and not funded)):
-            return Token(token.text, token.word)
+            return Tagged(token.text, token.word)
         if others and (cue.tag == "than" or (before.word == "the" and at(tokens, index - 2).word in ("as", "with"))):
             return replace(token, tag="spent")
         return self._as_a_part(tokens, index, mood[index]) or replace(token, tag="head")
 
-    def _as_a_part(self, tokens: list[Token], index: int, mood: str) -> Token | None:
+    def _as_a_part(self, tokens: list[Tagged], index: int, mood: str) -> Tagged | None:
         """A phone's camera is a column, and a heart rate monitor a feature: neither asks for another kind."""
         token, before = tokens[index], at(tokens, index - 1)
         head = next((t for t in reversed(tokens[:index]) if t.tag in ("head", "stop")), EDGE)
@@ -112,9 +112,9 @@ class Kinds:
         if columns and (described or specified or (graded and (head.keys or not asked_anew))):
             return replace(token, tag="field", keys=columns)
         held = bool((self.vocabulary.having(token.word) & of_whole).any())
-        return Token(token.text, token.word) if described and (held or (head.keys and cue.tag == "with")) else None
+        return Tagged(token.text, token.word) if described and (held or (head.keys and cue.tag == "with")) else None
 
-    def _is_measured(self, tokens: list[Token], index: int, columns: tuple[str, ...]) -> bool:
+    def _is_measured(self, tokens: list[Tagged], index: int, columns: tuple[str, ...]) -> bool:
         """Among phones, "50 MP+ camera" is a spec. "A camera with 50 MP" and "now a 50 MP camera" turn to cameras."""
         before, after = tokens[max(index - 6, 0) : index], tokens[index + 1 : index + 4]
         if any(t.tag in ("also", "instead", "next") or t.word in ("now", "show") for t in (*before, *after)):
@@ -122,7 +122,7 @@ class Kinds:
         near = before[-2:] if any(token.word in ARTICLES for token in before) else (*before[-2:], *after)
         return any(set(self.vocabulary.measuring(token.unit)) & set(columns) for token in near)
 
-    def _try_as_kind(self, tokens: list[Token], index: int, has_head: bool) -> None:
+    def _try_as_kind(self, tokens: list[Tagged], index: int, has_head: bool) -> None:
         """A noun that is asked for as a thing, and is no category: a name's word ("DSLRs"), or not sold."""
         token = tokens[index]
         start = index
@@ -155,12 +155,12 @@ class Kinds:
             tokens[start : index + 1] = [replace(t, tag="filler") for t in tokens[start : index + 1]]
             tokens[index] = phrase
 
-    def _is_about_standing(self, tokens: list[Token], index: int) -> bool:
+    def _is_about_standing(self, tokens: list[Tagged], index: int) -> bool:
         """In "I have to get it upstairs" the thing that is wanted is "it"."""
         return any(self.standing) and at(tokens, index - 1).word in ("it", "them", "one")
 
 
-def _kinds_first(tokens: list[Token]) -> list[Token]:
+def _kinds_first(tokens: list[Tagged]) -> list[Tagged]:
     """A clause such as "up to 50 for the mouse" is read as "mouse up to 50"."""
     for index, token in enumerate(tokens):
         if token.tag == "kind" and [t.word for t in tokens[max(index - 2, 0) : index]] == ["for", "the"]:
@@ -172,35 +172,35 @@ def _kinds_first(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _is_had(tokens: Sequence[Token], index: int) -> bool:
+def _is_had(tokens: Sequence[Tagged], index: int) -> bool:
     """In "it must have a heart rate monitor" the monitor is part of something else."""
     return any(t.word in ("have", "has", "with") for t in tokens[max(index - 5, 0) : index])
 
 
-def _is_no_thing(token: Token) -> bool:
+def _is_no_thing(token: Tagged) -> bool:
     key = singular(token.word)
     is_quality = token.word.endswith("ss") and token.tag == "word"  # "wireless", "brightness"
     return is_quality or key in SOFT_WORDS or key in lexicon.TAILS or key in lexicon.COLOURS
 
 
-def _ends_phrase(tokens: Sequence[Token], index: int) -> bool:
+def _ends_phrase(tokens: Sequence[Tagged], index: int) -> bool:
     after = at(tokens, index + 1)
     goes_on = after.tag in ("word", "goods", "kind", "head", "field")
     return not goes_on and singular(after.word) not in ("of", "one", "version", "model", "option", "place")
 
 
-def _is_qualified(tokens: Sequence[Token], index: int) -> bool:
+def _is_qualified(tokens: Sequence[Tagged], index: int) -> bool:
     """“I don't want a laptop over 1000” still wants a laptop."""
     following = at(tokens, next_item(tokens, index))
     qualifies = following.tag in ("bound", "with", "adjective", "field") or following.word == "without"
     return qualifies and at(tokens, index - 1).tag not in ITEMS
 
 
-def _parts(tokens: list[Token]) -> list[Part]:
+def _parts(tokens: list[Tagged]) -> list[Stretch]:
     heads = [
         i for i, token in enumerate(tokens) if token.tag in ("head", "unsold") or (token.tag == "word" and token.keys)
     ]
-    parts = [Part((), [])]
+    parts = [Stretch((), [])]
     start = 0
     for previous, index in zip([-1, *heads], heads[:MOST_KINDS], strict=False):
         head = tokens[index]
@@ -216,13 +216,13 @@ def _parts(tokens: list[Token]) -> list[Part]:
             left_behind = tokens[cut].word == "but" or any(
                 t.word in ("instead", "actually", "now") for t in tokens[cut : index + 3]
             )
-            parts = [*parts[: len(parts) - left_behind], Part((), [])]
+            parts = [*parts[: len(parts) - left_behind], Stretch((), [])]
         parts[-1].kinds += () if set(kinds) <= set(parts[-1].kinds) else kinds
     parts[-1].tokens = tokens[start:]
     return [part for part in parts if part.kinds or not any(token.tag == "unsold" for token in part.tokens)]
 
 
-def _cut(tokens: list[Token], first: int, second: int) -> int:
+def _cut(tokens: list[Tagged], first: int, second: int) -> int:
     """Where the words about one kind end, and those about the next begin."""
     links = [index for index in range(first + 1, second) if tokens[index].tag in _LINKS]
 
@@ -238,7 +238,7 @@ def _cut(tokens: list[Token], first: int, second: int) -> int:
     return max(links, key=strength, default=second)
 
 
-def _is_shared(tokens: list[Token], part: Part, first: int, cut: int, second: int) -> bool:
+def _is_shared(tokens: list[Tagged], part: Stretch, first: int, cut: int, second: int) -> bool:
     """In "laptops or tablets under 600" the bound is for both; in "a charger and a tablet under 600" it is not."""
     if not part.kinds or tokens[second].tag != "head" or any(t.tag in ITEMS for t in tokens[first + 1 : second]):
         return False

@@ -9,7 +9,7 @@
 from collections.abc import Sequence
 
 from memlens.shopping.language.grammar import TELLING, WISHING, listed
-from memlens.shopping.language.tokens import Token, at
+from memlens.shopping.language.tokens import Tagged, at
 
 ITEMS = frozenset(
     listed("word, kind, goods, field, value, product, number, amount, adjective, feature, need, unknown, spent")
@@ -22,7 +22,7 @@ _SAYING = ("says", "said", "say", "insists")
 _REPORTING = frozenset(listed("think, thought, guess, suppose, reckon, said, told, hear, heard, a, an"))
 
 
-def next_item(tokens: Sequence[Token], index: int, step: int = 1) -> int:
+def next_item(tokens: Sequence[Tagged], index: int, step: int = 1) -> int:
     """The place of the nearest token on that side that is not filler."""
     index += step
     for _ in range(8):
@@ -32,15 +32,15 @@ def next_item(tokens: Sequence[Token], index: int, step: int = 1) -> int:
     return index
 
 
-def is_wish(clause: Sequence[Token]) -> bool:
+def is_wish(clause: Sequence[Tagged]) -> bool:
     return any(not WISHING.isdisjoint(t.word.split()) or t.word.endswith((" to", " to have")) for t in clause)
 
 
-def is_prose(clause: Sequence[Token]) -> bool:
+def is_prose(clause: Sequence[Tagged]) -> bool:
     return any(token.tag != "with" and not TELLING.isdisjoint(token.word.split()) for token in clause)
 
 
-def moods(tokens: Sequence[Token]) -> list[str]:
+def moods(tokens: Sequence[Tagged]) -> list[str]:
     found: list[str] = []
     mood, spent = "", False
     for index, token in enumerate(tokens):
@@ -61,10 +61,12 @@ def moods(tokens: Sequence[Token]) -> list[str]:
     return found
 
 
-def _after_cue(tokens: Sequence[Token], index: int, mood: str, spent: bool) -> str | None:
+def _after_cue(tokens: Sequence[Tagged], index: int, mood: str, spent: bool) -> str | None:
     """The mood that this cue starts, or None if the old one goes on."""
     token, after = tokens[index], at(tokens, index + 1)
     waiting = mood in _TURNING and not spent
+    if waiting and token.word in ("hate", "dislike", "avoid"):  # "I no longer hate Asus"
+        return "drop"
     if waiting and _denies_again(tokens, index):
         return "drop" if mood == "allow" else "with"  # "I don't mind one without GPS"
     match token.tag:
@@ -103,7 +105,7 @@ def _after_cue(tokens: Sequence[Token], index: int, mood: str, spent: bool) -> s
     return "story" if _tells_of_self(tokens, index) and not waiting else None
 
 
-def _denies_again(tokens: Sequence[Token], index: int) -> bool:
+def _denies_again(tokens: Sequence[Tagged], index: int) -> bool:
     """“Nothing without GPS”, “I can't do without GPS” and “don't forget GPS” all ask for it."""
     token, last = tokens[index], at(tokens, index - 1)
     if token.word.endswith("without"):
@@ -111,7 +113,7 @@ def _denies_again(tokens: Sequence[Token], index: int) -> bool:
     return token.tag == "drop" and last.word in ("not", "never")
 
 
-def _tells_of_self(tokens: Sequence[Token], index: int) -> bool:
+def _tells_of_self(tokens: Sequence[Tagged], index: int) -> bool:
     """“I teach” begins a story, but “I think wireless” does not."""
     if tokens[index].word not in ("i", "we", "been"):
         return False
@@ -119,7 +121,7 @@ def _tells_of_self(tokens: Sequence[Token], index: int) -> bool:
     return at(tokens, verb).tag == "word" and _REPORTING.isdisjoint(token.word for token in tokens[index:verb])
 
 
-def _list_goes_on(tokens: Sequence[Token], index: int, mood: str) -> bool:
+def _list_goes_on(tokens: Sequence[Tagged], index: int, mood: str) -> bool:
     last, following = at(tokens, index - 1), at(tokens, next_item(tokens, index))
     if tokens[index].tag == "comma":  # "not Acer, Asus or Dell"
         has_or = any(token.tag == "or" for token in tokens[index : index + 6])
@@ -131,21 +133,21 @@ def _list_goes_on(tokens: Sequence[Token], index: int, mood: str) -> bool:
     return mood != "drop" or following.tag in ("field", "word", "feature", "value")
 
 
-def _ends_on_its_verb(tokens: Sequence[Token], index: int) -> bool:
+def _ends_on_its_verb(tokens: Sequence[Tagged], index: int) -> bool:
     """In "leather I never buy", what is ruled out came first."""
     about_self = any(token.word == "i" for token in tokens[max(index - 3, 0) : index])
     is_verb = tokens[index].tag == "want" or tokens[index].word in ("avoid", "hate")
     return is_verb and about_self and at(tokens, index + 1).tag in (*ENDS, "comma")
 
 
-def _dismisses(tokens: Sequence[Token], index: int) -> bool:
+def _dismisses(tokens: Sequence[Tagged], index: int) -> bool:
     """In "size is no matter" and "price is no problem" the cue ends its clause, so it is about the column before it."""
     token, last = tokens[index], at(tokens, next_item(tokens, index, -1))
     is_cue = token.tag == "drop" or token.word in ("no problem", "no worries")
     return is_cue and last.tag == "field" and at(tokens, index + 1).tag in (*ENDS, "comma", "and")
 
 
-def _reach_back(tokens: Sequence[Token], found: list[str], mood: str) -> None:
+def _reach_back(tokens: Sequence[Tagged], found: list[str], mood: str) -> None:
     """“Size and weight don't matter” turns the items before it."""
     subject = ""
     for index in range(len(found) - 2, max(len(found) - 12, -1), -1):

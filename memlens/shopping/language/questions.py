@@ -1,6 +1,6 @@
 """Sentences that ask about particular products, and so leave the request as it is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,31 +9,48 @@ from memlens.shopping.language.features import is_adjective
 from memlens.shopping.language.grammar import ASKING, ORDINALS, PRONOUNS
 from memlens.shopping.language.lexicon import TAILS
 from memlens.shopping.language.moods import moods, next_item
-from memlens.shopping.language.tokens import Token, at, joined, singular
+from memlens.shopping.language.tokens import Tagged, at, joined, singular
 from memlens.shopping.language.vocabulary import Vocabulary
-from memlens.shopping.search import State
+from memlens.shopping.search import ShopState
 
 MOST_ASKED = 5  # products in one answer
 _OPENERS = ("hello", "thanks", "and", "but", "comma", "also")
 _NAME_PARTS = ("word", "number", "value", "goods")
+_AVERAGES = frozenset(("average", "mean", "typical"))
 _NO_PRODUCTS = ("time", "search", "thing")  # "the first time"
-_AFTER_ORDINAL = ("one", "option", "pick", "choice", "item", "product", "result", "suggestion")
+_AFTER_ORDINAL = (
+    "one",
+    "option",
+    "pick",
+    "choice",
+    "item",
+    "product",
+    "result",
+    "suggestion",
+    "row",
+    "entry",
+    "listing",
+)
 
 
 @dataclass(frozen=True)
-class Question:
+class ProductQuestion:
     rows: tuple[int, ...]  # empty where the product meant was never shown
-    about: tuple[Token, ...]  # the columns, features and adjectives that it asks about
+    about: tuple[Tagged, ...]  # the columns, features and adjectives that it asks about
     named: bool = False  # by name or by place, and not as "it"
-    choices: bool = False  # it asks which values a column has, and not about one product
+    choices: bool = False  # it asks which values a column has, and not about one product; with no column, what is sold
+    kinds: tuple[str, ...] = ()  # among these, where it names them
+    whole_shop: bool = False  # and not among the matches
+    average: bool = False
 
 
 @dataclass
-class Questions:
+class QuestionFinder:
     vocabulary: Vocabulary
-    state: State
+    state: ShopState
+    table: Callable[[], Sequence[int]]  # the rows on screen; a reply names only the first few
 
-    def resolve(self, sentence: Sequence[Token]) -> list[Token]:
+    def resolve(self, sentence: Sequence[Tagged]) -> list[Tagged]:
         """Turn "the second one" and "the Air" into products."""
         tokens = list(sentence)
         framed = any(token.tag in ("compare", "detail", "like") for token in tokens) or _opener(tokens).word in ASKING
@@ -41,7 +58,7 @@ class Questions:
         for index in range(len(tokens)):
             token = tokens[index]
             if rows := self._ordinal(tokens, index):
-                tokens[index] = Token(token.text, token.word, "product", rows=tuple(row for row in rows if row >= 0))
+                tokens[index] = Tagged(token.text, token.word, "product", rows=tuple(row for row in rows if row >= 0))
             elif token.tag == "product":
                 tokens[index] = self._full_name(tokens, index, framed)
             elif _could_name(tokens, index, framed):
@@ -51,7 +68,7 @@ class Questions:
                 self._short_name(tokens, index)
         return tokens
 
-    def _ordinal(self, tokens: list[Token], index: int) -> Sequence[int]:
+    def _ordinal(self, tokens: list[Tagged], index: int) -> Sequence[int]:
         """The rows meant, with -1 for a place that the list does not have."""
         token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
         listed = self.state.shown.listed or self.state.shown.latest
@@ -65,24 +82,29 @@ class Questions:
             return listed[-int(after.number) :] if token.word == "last" else listed[: int(after.number)]
         if token.word == "other" and before.word == "the" and after.word == "one":
             return [row for row in listed if row not in self.state.shown.latest[:1]][:1] or [-1]
-        if token.tag == "number" and token.word in ("1", "2", "3", "4", "5"):
+        if token.tag == "number" and token.word.isdecimal() and 1 <= token.number <= 50:
             compared = any(t.tag == "compare" for t in tokens[:8]) and before.word not in ("the", "those", "these")
-            if not (before.word in ("#", "number", "option", "item", "pick") or compared):
+            if not (
+                before.word in ("#", "number", "option", "item", "pick", "row") or (compared and token.number < 13)
+            ):
                 return ()
             place = int(token.number) - 1
+            if before.word == "row":
+                tokens[index - 1] = replace(before, tag="filler")
         elif token.word in ORDINALS or (token.word == "top" and after.word in ("one", "pick")):
             named = after.word in _AFTER_ORDINAL or (after.tag == "kind" and before.word == "the")
             bare = after.tag not in ("word", "field", "number", "goods") and after.word not in _NO_PRODUCTS
             if not (named or (bare and (before.word == "the" or any(t.tag == "compare" for t in tokens[:8])))):
                 return ()
-            if after.tag == "kind":
+            if after.tag == "kind" or after.word in _AFTER_ORDINAL:
                 tokens[index + 1] = replace(after, tag="filler")
             place = ORDINALS.get(token.word, 0)
         else:
             return ()
+        listed = self.table() if place >= len(listed) else listed
         return [listed[place] if -len(listed) <= place < len(listed) else -1]
 
-    def _full_name(self, tokens: list[Token], index: int, framed: bool) -> Token:
+    def _full_name(self, tokens: list[Tagged], index: int, framed: bool) -> Tagged:
         """A one-word name that other names share ("a Beanie") is a word to search by, unless it is asked about."""
         token = tokens[index]
         shared = " " not in token.word and self.vocabulary.catalog.named(token.word).sum() > len(token.rows)
@@ -92,7 +114,7 @@ class Questions:
         seen = [row for row in token.rows if row in self.state.shown.listed]
         return replace(token, rows=tuple(seen or token.rows)[:1])
 
-    def _short_name(self, tokens: list[Token], start: int) -> None:
+    def _short_name(self, tokens: list[Tagged], start: int) -> None:
         """Some words of one product's name, looked for among those just shown, then in this kind, then in all."""
         end = start
         while end < start + 5 and (at(tokens, end).tag in _NAME_PARTS or at(tokens, end).text[:1].isupper()):
@@ -121,7 +143,7 @@ class Questions:
                     tokens[start] = replace(joined(words, "product"), rows=(int(rows[0]),))
                     return
 
-    def find(self, tokens: list[Token]) -> Question | None:
+    def find(self, tokens: list[Tagged]) -> ProductQuestion | None:
         """The question that a resolved sentence asks, if it is one."""
         tags = {token.tag for token in tokens}
         mood = moods(tokens)
@@ -140,19 +162,19 @@ class Questions:
         if subjects and (not comparative or len(products) > 1 or opener.word in ASKING):
             rows = [row for index in products for row in tokens[index].rows]
             if not all(tokens[index].rows for index in products):
-                return Question((), about, named=True)
+                return ProductQuestion((), about, named=True)
             if len(rows) == 1 and "compare" in tags:
                 rows = [*(row for row in latest[:1] if row not in rows), *rows]
-            return Question(tuple(dict.fromkeys(rows))[:MOST_ASKED], about, named=True)
+            return ProductQuestion(tuple(dict.fromkeys(rows))[:MOST_ASKED], about, named=True)
         if products or tags & {"drop", "dropped", "sort", "change", "same", "reset", "back"}:
             return None
         searches = "kind" in tags or any(t.adjective and t.adjective.degree == "most" for t in about)
         if ("compare" in tags and not searches) or (
             opener.word == "which" and comparative and latest != listed and latest[1:]
         ):
-            return Question(latest if len(latest) > 1 else listed, about)
-        if _asks_for_choices(tokens, about):
-            return Question((), about, choices=True)
+            return ProductQuestion(latest if len(latest) > 1 else listed, about)
+        if survey := _survey(tokens):
+            return survey
         if searches or tags & {"any", "instead", "next", "not", "than"} or opener.word == "which":
             return None
         only_columns = bool(about) and all(token.tag == "field" for token in about)
@@ -163,11 +185,11 @@ class Questions:
             or ("detail" in tags and not about)
         ):
             several = any(token.word in ("they", "their", "them", "those", "these", "each", "both") for token in tokens)
-            return Question(latest if several else latest[:1], about)
+            return ProductQuestion(latest if several else latest[:1], about)
         return None
 
 
-def _could_name(tokens: Sequence[Token], index: int, framed: bool) -> bool:
+def _could_name(tokens: Sequence[Tagged], index: int, framed: bool) -> bool:
     """Whether a product's short name could start here. "The wireless one" asks for a feature."""
     token, before = tokens[index], at(tokens, index - 1)
     if is_adjective(token.word) and token.text.islower():
@@ -180,18 +202,18 @@ def _could_name(tokens: Sequence[Token], index: int, framed: bool) -> bool:
     )
 
 
-def _opener(tokens: Sequence[Token]) -> Token:
+def _opener(tokens: Sequence[Tagged]) -> Tagged:
     """The first word that is not a greeting or an "ok"."""
     for token in tokens[:8]:
         first = token.word.partition(" ")[0]
         if first in ASKING and token.tag not in ("hello", "instead", "want") and token.word != "has to":
-            return Token(first, first)
+            return Tagged(first, first)
         if token.tag not in (*_OPENERS, "filler") or token.word in ("i", "can", "could", "the", *PRONOUNS):
             return token
-    return Token("", "")
+    return Tagged("", "")
 
 
-def _is_subject(tokens: Sequence[Token], index: int) -> bool:
+def _is_subject(tokens: Sequence[Tagged], index: int) -> bool:
     token, before = tokens[index], at(tokens, index - 1)
     if token.word in ("they", "those", "these") and before.word in ("do", "are"):
         return _opener(tokens).word != before.word  # "do they have GPS?" sifts the list
@@ -203,15 +225,15 @@ def _is_subject(tokens: Sequence[Token], index: int) -> bool:
     return token.word in PRONOUNS and (before.word != "of" or token.word in ("it", "that", "this"))
 
 
-def _is_yardstick(tokens: Sequence[Token], index: int) -> bool:
+def _is_yardstick(tokens: Sequence[Tagged], index: int) -> bool:
     """A product that others are measured by: "cheaper than the Air", "something like the Air"."""
     cue = next_item(tokens, index, -1)
     as_big = any(token.word == "as" or token.word.endswith(" as") for token in tokens[max(cue, 0) : index])
     return at(tokens, cue).tag in ("than", "like") or as_big
 
 
-def _about(tokens: Sequence[Token]) -> tuple[Token, ...]:
-    about: list[Token] = []
+def _about(tokens: Sequence[Tagged]) -> tuple[Tagged, ...]:
+    about: list[Tagged] = []
     for index, token in enumerate(tokens):
         if at(tokens, index - 1).tag == "word" and token.tag in ("word", "field", "goods"):
             if token.tag != "field" and singular(token.word) not in TAILS:
@@ -223,13 +245,24 @@ def _about(tokens: Sequence[Token]) -> tuple[Token, ...]:
             about.append(token)
     for index, token in enumerate(tokens):
         if token.word == "much" and at(tokens, index - 1).word == "how" and not any(t.tag == "field" for t in about):
-            about.append(Token("price", "price", "field", keys=("price",)))
+            about.append(Tagged("price", "price", "field", keys=("price",)))
     return tuple(about[:12])
 
 
-def _asks_for_choices(tokens: Sequence[Token], about: Sequence[Token]) -> bool:
-    """“What brands do you have?”"""
-    if len(about) != 1 or about[0].tag != "field" or _opener(tokens).word not in ("what", "which"):
-        return False
-    plural = singular(about[0].word) != about[0].word and not any(t.word in ("their", "the") for t in tokens)
-    return plural or any(token.word in ("available", "you have", "are there", "types", "kinds") for token in tokens)
+def _survey(tokens: Sequence[Tagged]) -> ProductQuestion | None:
+    """A question about many products at once: “what brands do you have?”, “how many things do you sell?”"""
+    words, tags = {token.word for token in tokens}, {token.tag for token in tokens}
+    average = bool(words & _AVERAGES)
+    about = _about([token for token in tokens if token.word not in _AVERAGES])
+    kinds = tuple(kind for token in tokens if token.tag == "kind" for kind in token.keys)
+    whole = "everything" in tags or bool(words & {"your", "sell", "carry", "stock", "overall", "total", "altogether"})
+    if "count" in tags and not about and not kinds and "bound" not in tags:
+        return ProductQuestion((), (), choices=True) if whole or words & {"you have", "help", "categories"} else None
+    asks = _opener(tokens).word in ("what", "which") or "count" in tags or average
+    if len(about) != 1 or about[0].tag != "field" or not asks:
+        return None
+    plural = singular(about[0].word) != about[0].word and not words & {"their", "the"}
+    spans = average or (whole and "range" in " ".join(words).split())
+    if not (plural or spans or words & {"available", "you have", "are there", "types", "kinds"}):
+        return None
+    return ProductQuestion((), about, choices=True, kinds=kinds, whole_shop=whole, average=average)

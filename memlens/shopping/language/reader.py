@@ -1,35 +1,37 @@
 """One message, read against the state of the conversation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from memlens.shopping.language.draft import Draft
+from memlens.shopping.language.clauses import Clauses
+from memlens.shopping.language.draft import SearchEdit
 from memlens.shopping.language.editing import apply
 from memlens.shopping.language.grammar import SOCIAL
 from memlens.shopping.language.idioms import in_plain_terms
-from memlens.shopping.language.kinds import MOST_KINDS, Kinds, Part
+from memlens.shopping.language.kinds import MOST_KINDS, Kinds, Stretch
 from memlens.shopping.language.moods import ITEMS, moods, next_item
-from memlens.shopping.language.questions import MOST_ASKED, Question, Questions
+from memlens.shopping.language.questions import MOST_ASKED, ProductQuestion, QuestionFinder
 from memlens.shopping.language.remarks import with_remarks_apart
 from memlens.shopping.language.tagging import Tagger
-from memlens.shopping.language.tokens import Token, at
+from memlens.shopping.language.tokens import Tagged, at
 from memlens.shopping.language.vocabulary import Vocabulary
-from memlens.shopping.records import CATEGORY, Condition, Order
-from memlens.shopping.search import Search, State, together
+from memlens.shopping.records import CATEGORY, Condition, Sort
+from memlens.shopping.search import Search, ShopState, together
+from memory.language import Embedder
 
 MOST_EARLIER = 8  # requests kept for "back to"
 MOST_TOKENS = 400  # of one message; the rest is not read, and a note says so
 
 
 @dataclass(frozen=True)
-class Reading:
-    state: State  # after the message
+class Interpretation:
+    state: ShopState  # after the message
     cues: set[str]
     acted: bool  # it asked for products, whether or not that changed the search
-    said: set[Condition | Order | str]  # with the kinds that it named
-    question: Question | None
+    said: set[Condition | Sort | str]  # with the kinds that it named
+    question: ProductQuestion | None
     unsold: list[str]
-    unchecked: list[Token]
+    unchecked: list[Tagged]
     notes: list[str]
     columns: list[str]  # that it asked to see
 
@@ -41,30 +43,43 @@ class Reading:
     @property
     def is_chat(self) -> bool:
         """Whether it is surely no request, so that no model need be asked."""
-        social = bool(self.cues & {*SOCIAL, "reset"}) or self.cues <= {"filler", "stop", "comma"}
+        social = bool(self.cues & {*SOCIAL, "reset", "recalls", "recaps", "forgets", "introduces"}) or self.cues <= {
+            "filler",
+            "stop",
+            "comma",
+        }
         return social and not self.asks
 
 
 class Reader:
-    def __init__(self, vocabulary: Vocabulary):
+    def __init__(self, vocabulary: Vocabulary, embedder: Embedder | None = None):
         self.vocabulary = vocabulary
-        self.tagger = Tagger(vocabulary)
+        self.clauses = Clauses(Tagger(vocabulary), embedder)
 
-    def read(self, message: str, state: State, lasting: Sequence[Condition] = ()) -> Reading:
-        tagged = self.tagger.tag(message[: 12 * MOST_TOKENS])
-        plain = in_plain_terms(tagged[:MOST_TOKENS], self.vocabulary.columns_for("area"))
-        tokens, question = self._without_question(plain, state)
+    def read(
+        self,
+        message: str,
+        state: ShopState,
+        lasting: Sequence[Condition] = (),
+        table: Callable[[], Sequence[int]] = tuple,
+    ) -> Interpretation:
+        """`lasting` are the conditions from facts. `table` gives the rows that were on screen, if they are needed."""
+        tagged = self.clauses.tag(message[: 12 * MOST_TOKENS])
+        plain = in_plain_terms(tagged[:MOST_TOKENS], self.vocabulary.columns_for("area"), fresh=not state.search.wants)
+        tokens, question = self._without_question(plain, QuestionFinder(self.vocabulary, state, table))
         cues = _cues(tokens)
         tokens = with_remarks_apart(tokens, self.vocabulary)
         if "reset" in cues:
             tokens = tokens[max(index for index, token in enumerate(tokens) if token.tag == "reset") :]
-            state = State()
+            state = ShopState()
         kinds = Kinds(self.vocabulary, state.search.kinds)
         parts = kinds.read(tokens)
         self._borrow_kind(parts, state)
         named = {kind for part in parts for kind in part.kinds}
         search = self._starting_point(parts, kinds.refused, cues, state)
-        draft = Draft(self.vocabulary, state, search, cues, lasting, acted=bool(named) or search is not state.search)
+        draft = SearchEdit(
+            self.vocabulary, state, search, cues, lasting, acted=bool(named) or search is not state.search
+        )
         for part in parts:
             draft.kinds = part.kinds or search.kinds
             apply(draft, part.tokens)
@@ -79,13 +94,16 @@ class Reader:
         if len(tagged) > MOST_TOKENS or len(message) > 12 * MOST_TOKENS:
             notes.append(f"That message is long: I read only its first {MOST_TOKENS} words.")
         after, said = _moved_on(state, draft.finished()), draft.said | named
-        return Reading(after, cues, draft.acted, said, question, kinds.unsold, draft.unchecked, notes, draft.columns)
+        return Interpretation(
+            after, cues, draft.acted, said, question, kinds.unsold, draft.unchecked, notes, draft.columns
+        )
 
-    def _without_question(self, tokens: Sequence[Token], state: State) -> tuple[list[Token], Question | None]:
+    def _without_question(
+        self, tokens: Sequence[Tagged], questions: QuestionFinder
+    ) -> tuple[list[Tagged], ProductQuestion | None]:
         """The tokens that are left once the questions are taken out, and those questions as one."""
-        questions = Questions(self.vocabulary, state)
-        rest: list[Token] = []
-        asked: Question | None = None
+        rest: list[Tagged] = []
+        asked: ProductQuestion | None = None
         for sentence in map(questions.resolve, _sentences(tokens)):
             end = _request_starts(sentence)
             question = questions.find(sentence[:end])
@@ -96,7 +114,7 @@ class Reader:
             asked = asked or question
         return rest, asked
 
-    def _borrow_kind(self, parts: list[Part], state: State) -> None:
+    def _borrow_kind(self, parts: list[Stretch], state: ShopState) -> None:
         """“Cheaper than the Air” is about things of the Air's kind."""
         if len(parts) != 1 or parts[0].kinds:
             return
@@ -111,7 +129,7 @@ class Reader:
         if any(state.search.kinds) or not any(token.tag == "everything" for token in tokens):
             parts[0].kinds = self.vocabulary.kinds_of(rows[0])[-1:]
 
-    def _starting_point(self, parts: list[Part], refused: list[str], cues: set[str], state: State) -> Search:
+    def _starting_point(self, parts: list[Stretch], refused: list[str], cues: set[str], state: ShopState) -> Search:
         """The search that this message edits: the standing one, an earlier one, or a fresh one."""
         search = state.search
         kinds = tuple(dict.fromkeys(kind for part in parts for kind in part.kinds))
@@ -137,10 +155,10 @@ class Reader:
             return replace(search, wants=wants)
         return Search({kind: search.wants.get(kind, ()) for kind in kinds})
 
-    def _with_no_kind(self, refused: list[str], cues: set[str], state: State, bare: bool) -> Search:
+    def _with_no_kind(self, refused: list[str], cues: set[str], state: ShopState, bare: bool) -> Search:
         search = state.search
         if "everything" in cues and not cues & {"thanks", "bye"}:
-            search = Search({"": ()}) if bare or any(search.kinds) else search
+            search = Search({"": ()}) if bare or any(search.kinds) or "whole" in cues else search
         if refused:
             if not set(refused) & set(search.kinds):
                 barred = Condition(CATEGORY, "not in", tuple(dict.fromkeys(refused))[:MOST_KINDS])
@@ -154,7 +172,7 @@ class Reader:
         return search
 
 
-def _moved_on(state: State, search: Search) -> State:
+def _moved_on(state: ShopState, search: Search) -> ShopState:
     if search == state.search:
         return state
     earlier = state.earlier
@@ -163,8 +181,8 @@ def _moved_on(state: State, search: Search) -> State:
     return replace(state, search=search, earlier=earlier, before=state.search if state.search.wants else None)
 
 
-def _sentences(tokens: Sequence[Token]) -> list[list[Token]]:
-    sentences: list[list[Token]] = [[]]
+def _sentences(tokens: Sequence[Tagged]) -> list[list[Tagged]]:
+    sentences: list[list[Tagged]] = [[]]
     for token in tokens:
         sentences[-1].append(token)
         if token.tag == "stop":
@@ -172,7 +190,7 @@ def _sentences(tokens: Sequence[Token]) -> list[list[Token]]:
     return [sentence for sentence in sentences if sentence]
 
 
-def _request_starts(sentence: Sequence[Token]) -> int:
+def _request_starts(sentence: Sequence[Tagged]) -> int:
     """Where a question turns into a request, as in "what does it weigh, and keep it under 500"; else its end."""
     for index, token in enumerate(sentence):
         if index > 1 and token.tag in ("comma", "and", "but"):
@@ -182,15 +200,15 @@ def _request_starts(sentence: Sequence[Token]) -> int:
     return len(sentence)
 
 
-def _cues(tokens: Sequence[Token]) -> set[str]:
+def _cues(tokens: Sequence[Tagged]) -> set[str]:
     """The tags of a message, and four more that only the words themselves show."""
     cues = {token.tag for token in tokens}
     for index, token in enumerate(tokens):
         after = at(tokens, index + 1)
         if token.word == "instead":
             cues.add("swap")
-        elif token.word == "i" and after.word in ("never", "always", "only"):
-            cues.add("habit")
+        elif token.tag == "everything" and token.word != "everything":
+            cues.add("whole")
         elif token.word == "go back" or (token.word == "back to" and after.word in ("the", "what")):
             cues.add("returns")
         elif token.word == "i meant" or (token.word, after.tag, at(tokens, index + 2).tag) == ("no", "comma", "bound"):
@@ -198,7 +216,7 @@ def _cues(tokens: Sequence[Token]) -> set[str]:
     return cues
 
 
-def _asks_for_all(tokens: Sequence[Token]) -> bool:
+def _asks_for_all(tokens: Sequence[Tagged]) -> bool:
     """“Show me all the laptops” and “any laptop will do” lift the conditions; “any laptops?” does not."""
     for index, token in enumerate(tokens):
         if token.tag == "any" and at(tokens, head := next_item(tokens, index)).tag == "head":
@@ -206,12 +224,12 @@ def _asks_for_all(tokens: Sequence[Token]) -> bool:
     return False
 
 
-def _carries_all(tokens: Sequence[Token]) -> bool:
+def _carries_all(tokens: Sequence[Tagged]) -> bool:
     """“The same for tablets”, where “same budget” carries one column."""
     return any(t.word == "same" and at(tokens, next_item(tokens, i)).tag != "field" for i, t in enumerate(tokens))
 
 
-def _takes_back(tokens: Sequence[Token]) -> bool:
+def _takes_back(tokens: Sequence[Tagged]) -> bool:
     """“Scratch that” and “actually it doesn't matter” take back the last change. A bare “I don't care” does not."""
     words = {token.word for token in tokens}
     turned = any(token.tag in ("drop", "dropped") for token in tokens) and not any(t.tag in ITEMS for t in tokens)

@@ -6,24 +6,24 @@ from itertools import pairwise
 from memlens.shopping.language.features import is_named
 from memlens.shopping.language.grammar import PRONOUNS, listed
 from memlens.shopping.language.moods import is_prose, is_wish
-from memlens.shopping.language.tokens import Token, at
+from memlens.shopping.language.tokens import Tagged, at
 from memlens.shopping.language.vocabulary import Vocabulary
 
 _PARTING = ("stop", "comma", "but")
 _ASKING = listed("want, number, value, product, not, drop, dropped, allow, allowed, barred, instead, sort, same, reset")
-_STORY, _STOP = Token("", "", "story"), Token("", ".", "stop")
+_STORY, _STOP = Tagged("", "", "story"), Tagged("", ".", "stop")
 
 
-def with_remarks_apart(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Token]:
+def with_remarks_apart(tokens: Sequence[Tagged], vocabulary: Vocabulary) -> list[Tagged]:
     """Make a story of each remark that leads up to a request."""
-    clauses: list[list[Token]] = [[]]
+    clauses: list[list[Tagged]] = [[]]
     for index, token in enumerate(tokens):
         is_dash = token.word == "-" and "number" not in (at(tokens, index - 1).tag, at(tokens, index + 1).tag)
         turns = token.tag == "and" and any(t.tag == "want" for t in tokens[index + 1 : index + 4])
         if token.tag in _PARTING or is_dash or turns:
             clauses.append([])
         clauses[-1].append(token)
-    found: list[Token] = []
+    found: list[Tagged] = []
     for place, clause in enumerate(clauses):
         later = [token for other in clauses[place + 1 : place + 6] for token in other]
         if _is_remark(clause, later, vocabulary):
@@ -34,7 +34,7 @@ def with_remarks_apart(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[
     return found
 
 
-def _is_remark(clause: Sequence[Token], later: Sequence[Token], vocabulary: Vocabulary) -> bool:
+def _is_remark(clause: Sequence[Tagged], later: Sequence[Tagged], vocabulary: Vocabulary) -> bool:
     items = [token for token in clause if token.tag in ("word", "goods", "kind", "field", "adjective")]
     explains = any(token.word == "so" for token in later[:2])
     chosen = {token.keys for token in later if token.tag == "value"} if explains else ()

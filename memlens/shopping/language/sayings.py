@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memlens.shopping.language.grammar import by_phrase, each
-from memlens.shopping.language.tokens import Token, tokenize
+from memlens.shopping.language.tokens import Tagged, scan
 
 _PUBLIC = "people, customers, buyers, users, reviewers, owners, others, shoppers"
 _MEANS = "budget, price range, means, reach, league, limit"
@@ -55,13 +55,13 @@ _LONGEST = max(len(saying.split()) for saying in _SAYINGS)
 _FIRST_WORDS = {saying.split()[0] for saying in _SAYINGS}
 
 
-def without_sayings(words: Sequence[Token]) -> list[Token]:
-    plain: list[Token] = []
+def without_sayings(words: Sequence[Tagged]) -> list[Tagged]:
+    plain: list[Tagged] = []
     index = 0
     while index < len(words):
         sizes = range(_LONGEST, 0, -1) if words[index].word.partition(" ")[0] in _FIRST_WORDS else ()
         phrases = ((size, " ".join(token.word for token in words[index : index + size])) for size in sizes)
         size, saying = next((found for found in phrases if found[1] in _SAYINGS), (1, ""))
-        plain += tokenize(_SAYINGS[saying]) if saying else [words[index]]
+        plain += scan(_SAYINGS[saying]) if saying else [words[index]]
         index += size
     return plain

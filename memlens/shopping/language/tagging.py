@@ -1,21 +1,15 @@
 """Say what each stretch of a message is, by the longest phrase that the grammar or the catalogue knows."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import lru_cache
-
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from memlens.shopping.catalog.units import unit_of
 from memlens.shopping.language import lexicon
 from memlens.shopping.language.grammar import ADJECTIVES, ARTICLES, BOUNDS, CUES, FILLER, Adjective
-from memlens.shopping.language.pauses import with_plain_pauses
 from memlens.shopping.language.sayings import without_sayings
-from memlens.shopping.language.tokens import Token, at, joined, singular, tokenize
+from memlens.shopping.language.tokens import Tagged, at, joined, scan, singular
 from memlens.shopping.language.vocabulary import Vocabulary, is_common, is_filler
-from memory.language import STOP_WORDS
+from memory.language import STOP_WORDS, respell
 
 LONGEST_PHRASE = 5  # words
 MOST_GUESSES = 40  # of misspelled words in one message
@@ -24,25 +18,25 @@ SOFT_WORDS = {
     for row in lexicon.SOFT
     for word in row
 }
-_SHORT_SLIPS = {"teh": "the", "adn": "and", "fro": "for", "nto": "not", "ayn": "any", "les": "less", "mor": "more"}
 _SET_PHRASES = {*SOFT_WORDS, *(singular(word) for group in lexicon.SAME for word in group)} - FILLER
 _EVERYDAY = {*_SET_PHRASES, *(word for family in lexicon.FAMILIES for word in family), *lexicon.TAILS, *lexicon.LEADS}
 _GRAMMAR_WORDS = {word for phrase in (*CUES, *BOUNDS, *ADJECTIVES) for word in phrase.split()}
+_SHORT_WORDS = {*(word for word in BOUNDS if word.isalpha()), "the", "and", "for", "not", "any", "less", "more"}
 _SOLID_GRAMMAR = {phrase.replace(" ", ""): phrase for phrase in (*CUES, *BOUNDS) if " " in phrase}  # "atleast"
 
 
 class Tagger:
     def __init__(self, vocabulary: Vocabulary):
         self.vocabulary = vocabulary
-        self.tag = lru_cache(256)(self._tag)  # each turn reads the whole window again
         own = [word for key, noun in vocabulary.nouns.items() if noun.keys for word in key.split()]
-        self._asking_words = dict.fromkeys([*own, *sorted(_GRAMMAR_WORDS)])  # in the order that guesses prefer
+        self._own_words = dict.fromkeys(own)
+        self._asking_words = dict.fromkeys([*own, *sorted(_GRAMMAR_WORDS)])
         self._other_words = [word for word in vocabulary.catalog.vocabulary if word.isalpha()][:20_000]
         self._other_words += sorted(word for word in FILLER if len(word) > 7)
 
-    def _tag(self, message: str) -> tuple[Token, ...]:
-        words = self._mended(self._with_abilities(without_sayings(tokenize(with_plain_pauses(message)))))
-        tokens: list[Token] = []
+    def tag(self, message: str) -> tuple[Tagged, ...]:
+        words = self._mended(self._with_abilities(without_sayings(scan(message))))
+        tokens: list[Tagged] = []
         index = 0
         while index < len(words):
             length, token = self._phrase_at(words, index)
@@ -51,7 +45,7 @@ class Tagger:
             index += length
         return tuple(_graded(tokens))
 
-    def _phrase_at(self, words: list[Token], start: int) -> tuple[int, Token]:
+    def _phrase_at(self, words: list[Tagged], start: int) -> tuple[int, Tagged]:
         length, token = 1, words[start]
         for size in range(min(LONGEST_PHRASE, len(words) - start), 0, -1):
             if found := self._look_up(words[start : start + size], at(words, start - 1), at(words, start + size)):
@@ -68,7 +62,7 @@ class Tagger:
             return size, replace(joined(name, "product"), rows=rows)
         return length, token
 
-    def _look_up(self, words: list[Token], before: Token, after: Token) -> Token | None:
+    def _look_up(self, words: list[Tagged], before: Tagged, after: Tagged) -> Tagged | None:
         if len(words) == 1 and words[0].tag == "number":
             return None
         token = joined(words, "word")
@@ -87,22 +81,22 @@ class Tagger:
             return grammar or token
         return replace(token, tag="filler") if len(words) == 1 and _is_blank(token.word) else None
 
-    def _respaced(self, words: list[Token], key: str) -> Token | None:
+    def _respaced(self, words: list[Tagged], key: str) -> Tagged | None:
         """“Smart watch”, “cellphone”. Only a kind is made of everyday words: “lap top”, “key board”."""
         noun = self.vocabulary.solid.get(key.replace(" ", ""))
         common = [word.word for word in words if is_common(word.word)]
         is_kind = noun and noun.tag == "kind" and len(common) < len(words) and STOP_WORDS.isdisjoint(common)
         return noun if is_kind or not common else None
 
-    def _unit_as_column(self, word: str, before: Token) -> Token | None:
+    def _unit_as_column(self, word: str, before: Tagged) -> Tagged | None:
         """“More megapixels”, “forget the watts”."""
         named = before.word in ADJECTIVES or before.word in ("many", "the", "any", "about")
         keys = self.vocabulary.measuring(unit_of(word)) if named and not is_common(word) else ()
-        return Token("", "", "field", keys=keys) if keys else None
+        return Tagged("", "", "field", keys=keys) if keys else None
 
-    def _with_abilities(self, words: list[Token]) -> list[Token]:
+    def _with_abilities(self, words: list[Tagged]) -> list[Tagged]:
         """“That can be washed” and “I can dim” ask for what the catalogue calls washable and dimmable."""
-        found: list[Token] = []
+        found: list[Tagged] = []
         for token in words:
             lead = [word.word for word in found[-3:]]
             size = 3 if lead[1:] == ["can", "be"] else 2 if lead[-1:] == ["can"] else 0
@@ -111,25 +105,25 @@ class Tagger:
             forms = (f"{root}able", f"{root}eable", f"{root}{root[-1]}able", f"{root}ible") if is_verb else ()
             form = next((form for form in forms if form in self._other_words), "")
             if form and found[-size].word in ("i", "you", "we", "that", "which", "it"):
-                found[-size:] = tokenize(f"that is {form}")
+                found[-size:] = scan(f"that is {form}")
             else:
                 found.append(token)
         return found
 
-    def _mended(self, words: list[Token]) -> list[Token]:
+    def _mended(self, words: list[Tagged]) -> list[Tagged]:
         """Split what was run together or hyphenated, and guess at what was misspelled."""
-        mended: list[Token] = []
+        mended: list[Tagged] = []
         guesses = 0
         for token in words:
             word = token.word
             if token.tag == "number" or self._is_known(word):
                 mended.append(token)
             elif word in _SOLID_GRAMMAR or (word.startswith("non") and self.vocabulary.knows(word[3:])):
-                mended += tokenize(_SOLID_GRAMMAR.get(word) or f"non {word[3:]}")
+                mended += scan(_SOLID_GRAMMAR.get(word) or f"non {word[3:]}")
             elif " " in word and (word.startswith("non ") or all(map(self._is_known, word.split()))):
-                mended += tokenize(word)
+                mended += scan(word)
             elif (guesses := guesses + 1) <= MOST_GUESSES and (guess := self._guess(word)):
-                mended.append(Token(guess, guess, mistyped=token.text))
+                mended.append(Tagged(guess, guess, mistyped=token.text))
             else:
                 mended.append(token)
         return mended
@@ -149,38 +143,35 @@ class Tagger:
         return not word.startswith("non ") and self.vocabulary.knows(word)
 
     def _guess(self, word: str) -> str:
-        """A slip keeps the first letter. A short word with one letter changed is most often just another word."""
-        if len(word) < 4 or not word.isalpha():
-            return _SHORT_SLIPS.get(word, "")
+        """The shop's own words are tried first. Only they and the bounds are few enough to guess short words by."""
+        lists: list[tuple[Collection[str], bool]] = [
+            (self._own_words, True),
+            (_SHORT_WORDS, True),
+            (_GRAMMAR_WORDS, False),
+        ]
         for typed in dict.fromkeys((word, singular(word))):
-            for choices in (list(self._asking_words), self._other_words if len(word) > 5 else ()):
-                slips = 1 if len(typed) < 9 else 2
-                for guess, _, _ in process.extract(typed, choices, scorer=OSA.distance, score_cutoff=slips):
-                    swapped = len(guess) == len(typed) and sorted(guess) != sorted(typed)
-                    plain = len(typed) > 6 and (guess in BOUNDS or guess in ADJECTIVES)  # "cheepest", "maximun"
-                    if swapped and guess in _GRAMMAR_WORDS and not plain:  # "concert" is not "concern"
-                        continue
-                    if guess[0] == typed[0] and (len(typed) > 5 or self._is_short_slip(typed, guess)):
-                        return str(guess)
+            for known, short in lists + [(self._other_words, False)] * (len(word) > 5):
+                guess = respell(typed, known, short=short)
+                # One changed letter makes a cue of too many real words: "concert" is not "concern".
+                changed = guess and len(guess) == len(typed) and sorted(guess) != sorted(typed)
+                plain = len(typed) > 6 and (guess in BOUNDS or guess in ADJECTIVES)  # "cheepest", "maximun"
+                if guess and not (changed and guess in _GRAMMAR_WORDS and not plain):
+                    return guess
         return ""
-
-    def _is_short_slip(self, typed: str, guess: str) -> bool:
-        if sorted(typed) == sorted(guess) or re.sub(r"(.)\1", r"\1", typed) == guess:
-            return True
-        noun = self.vocabulary.nouns.get(guess)
-        return len(guess) > len(typed) and (guess in BOUNDS or bool(noun and noun.keys))
 
 
 def _is_blank(word: str) -> bool:
     return is_filler(word) or not word[0].isalnum() or (len(word) == 1 and word.isascii())
 
 
-def _grammar(token: Token, after: Token) -> Token | None:
+def _grammar(token: Tagged, after: Tagged) -> Tagged | None:
     if token.word in ADJECTIVES:
         return replace(token, tag="adjective", adjective=ADJECTIVES[token.word])
     if token.word in BOUNDS:
         # "over 100 and under 500" starts a second bound, where "500 and under" ends the first.
-        if token.word.startswith(("and ", "or ")) and (after.tag == "number" or after.word == "than"):
+        if token.word.startswith(("and ", "or ")) and (
+            after.tag == "number" or after.word in ("than", "expensive", "costly")
+        ):
             return None
         if token.word in ("north of", "south of") and after.tag != "number":
             return None
@@ -188,7 +179,7 @@ def _grammar(token: Token, after: Token) -> Token | None:
     return replace(token, tag=CUES[token.word]) if token.word in CUES else None
 
 
-def _is_noun(token: Token, noun: Token, grammar: Token | None, before: Token, after: Token) -> bool:
+def _is_noun(token: Tagged, noun: Tagged, grammar: Tagged | None, before: Tagged, after: Tagged) -> bool:
     """“Cap”, “top” and “case” are things to buy only where a noun would stand."""
     if token.word in STOP_WORDS:
         return False
@@ -201,9 +192,9 @@ def _is_noun(token: Token, noun: Token, grammar: Token | None, before: Token, af
     return ends and (follows or (noun.tag == "kind" and token.word.endswith("s") and before.tag != "number"))
 
 
-def _graded(tokens: Sequence[Token]) -> list[Token]:
+def _graded(tokens: Sequence[Tagged]) -> list[Tagged]:
     """Join "less expensive", "most compact" and "too heavy" into one adjective each."""
-    graded: list[Token] = []
+    graded: list[Tagged] = []
     for token in tokens:
         last, adjective = at(graded, len(graded) - 1), token.adjective
         if adjective and adjective.degree == "plain":

@@ -9,13 +9,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from memlens.shopping.caching import cached_method
 from memlens.shopping.catalog import Catalog, Field
 from memlens.shopping.catalog.catalog import levels
 from memlens.shopping.catalog.measures import DIMENSION
 from memlens.shopping.catalog.units import in_digits
 from memlens.shopping.language import lexicon
 from memlens.shopping.language.grammar import ADJECTIVES, BOUNDS, CUES, FILLER
-from memlens.shopping.language.tokens import Token, singular, tokenize
+from memlens.shopping.language.tokens import Tagged, scan, singular
 from memlens.shopping.records import Mask
 from memory.language import STOP_WORDS, fold, stem
 
@@ -26,7 +27,7 @@ _NAME_ENDS = re.compile(r" [-–|] |[(,]| (?:with|for|in) ")
 
 
 def key_of(phrase: str) -> str:
-    return singular(" ".join(token.word for token in tokenize(phrase)))
+    return singular(" ".join(token.word for token in scan(phrase)))
 
 
 def squeezed(text: str) -> str:
@@ -53,9 +54,7 @@ class Vocabulary:
         self.catalog = catalog
         self.everything: Mask = np.ones(len(catalog.table), bool)
         self.of_kind = lru_cache(128)(self._of_kind)
-        self.having = lru_cache(256)(self._having)
         self.with_value = lru_cache(128)(self._with_value)
-        self.spelled = lru_cache(1024)(self._spelled)
         self.span = lru_cache(1024)(self._span)
 
         names: list[str] = catalog.table["name"].tolist()
@@ -76,9 +75,9 @@ class Vocabulary:
         # Later entries win, so a catalogue's own words come after the everyday ones.
         self.fields = self._fields()
         self.values = self._values()
-        self.nouns = {singular(word): Token("", "", "goods") for word in lexicon.GOODS} | self.fields
+        self.nouns = {singular(word): Tagged("", "", "goods") for word in lexicon.GOODS} | self.fields
         self.nouns |= {key: value for key, value in self.values.items() if not is_common(key)}
-        self.nouns |= {key: Token("", "", "kind", keys=kinds) for key, kinds in self._kinds(names).items()}
+        self.nouns |= {key: Tagged("", "", "kind", keys=kinds) for key, kinds in self._kinds(names).items()}
         self.solid = {key.replace(" ", ""): token for key, token in self.nouns.items()}  # "smart watch", "cellphone"
 
     def _of_kind(self, kind: str) -> Mask:
@@ -97,7 +96,8 @@ class Vocabulary:
             return [f"{word} {things}" for word in _COUNTS[count].split()]
         return self._same.get(tuple(map(stem, fold(phrase).replace("-", " ").split())), [])
 
-    def _having(self, phrase: str) -> Mask:
+    @cached_method(512)
+    def having(self, phrase: str) -> Mask:
         found = any_of([self.catalog.mentions(words) for words in (phrase, *self._synonyms(phrase))])
         if found.any():
             return found
@@ -150,7 +150,8 @@ class Vocabulary:
         measured = [f.key for dimension in dimensions for f in fields if DIMENSION.get(f.unit) == dimension]
         return next((key for key in (*named, *measured) if self.span(key, kinds)), "")
 
-    def _spelled(self, phrase: str) -> str:
+    @cached_method(1024)
+    def spelled(self, phrase: str) -> str:
         """A feature as the catalogue writes it: "gps" is "GPS"."""
         known = (words for words in (phrase, *self._synonyms(phrase)) if self.catalog.mentions(words).any())
         words = fold(next(known, phrase)).split()
@@ -159,7 +160,7 @@ class Vocabulary:
         words = ["-".join(words)] if "-".join(words) in self._spelling else words
         return " ".join(self._spelling.get(word) or self._spelling.get(word.removesuffix("s"), word) for word in words)
 
-    def product_at(self, tokens: Sequence[Token], start: int) -> tuple[int, tuple[int, ...]]:
+    def product_at(self, tokens: Sequence[Tagged], start: int) -> tuple[int, tuple[int, ...]]:
         """The longest full name that starts here: how many tokens it takes, and the products so named."""
         found: tuple[int, tuple[int, ...]] = (0, ())
         key = ""
@@ -173,7 +174,7 @@ class Vocabulary:
                 found = (index - start + 1, tuple(self.rows_named[key][:50]))
         return found
 
-    def _fields(self) -> dict[str, Token]:
+    def _fields(self) -> dict[str, Tagged]:
         own: dict[str, list[str]] = defaultdict(list)
         for field in self.catalog.fields.values():
             if not _is_yes_or_no(field) and field.key not in ("id", "name", "category", "description"):
@@ -187,9 +188,9 @@ class Vocabulary:
             keys = list(dict.fromkeys(key for word in words for key in own.get(word, ())))
             found |= dict.fromkeys(words, keys)
         found |= {word: keys for word, keys in own.items() if word not in STOP_WORDS and word not in CUES}
-        return {word: Token("", "", "field", keys=tuple(keys)) for word, keys in found.items() if word}
+        return {word: Tagged("", "", "field", keys=tuple(keys)) for word, keys in found.items() if word}
 
-    def _values(self) -> dict[str, Token]:
+    def _values(self) -> dict[str, Tagged]:
         exact: dict[str, dict[str, str]] = defaultdict(dict)
         for field in self.catalog.fields.values():
             if field.kind == "choice" and not _is_yes_or_no(field) and field.key != "category":
@@ -213,7 +214,7 @@ class Vocabulary:
             ):
                 found.setdefault(word, exact[key])
         found |= exact
-        return {word: Token("", "", "value", tuple(c), tuple(c.values())) for word, c in found.items() if word}
+        return {word: Tagged("", "", "value", tuple(c), tuple(c.values())) for word, c in found.items() if word}
 
     def _is_only_in(self, word: str, value: dict[str, str]) -> bool:
         """Whether a word marks just the products with this value. Too slow to ask of a great many."""

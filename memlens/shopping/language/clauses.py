@@ -1,0 +1,89 @@
+"""Which clauses are not about products at all. The shared heads say so, and the grammar only has a veto."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from memlens.shopping.caching import cached_method
+from memlens.shopping.language.features import is_named
+from memlens.shopping.language.grammar import ORDINALS
+from memlens.shopping.language.tagging import Tagger
+from memlens.shopping.language.tokens import Tagged, at
+from memory.language import SMALL_TALK, Embedder, Sentence, read
+
+SURE = 0.6  # of a head, before a clause is set aside on its word
+FIRST_PERSON = frozenset(("i", "im", "ive", "my", "mine", "we", "our", "me"))
+_GOODS = frozenset(("kind", "goods", "value", "product"))
+_REQUESTS = _GOODS | {"field", "reset", "unfilter", "sort", "compare", "habits"}
+_STEERS = frozenset(("drop", "dropped", "everything", "next", "detail", "help", "count", "change", "same", "barred"))
+_ADVICE = frozenset(("can", "could", "should", "may", "would", "will", "shall", "need", "suit", "suits", "best"))
+_WANTING = frozenset(("ask", "asked", "asking", "looking", "searching", "shopping", "request", "search", "filter"))
+
+
+class Clauses:
+    def __init__(self, tagger: Tagger, embedder: Embedder | None):
+        self.tagger = tagger
+        self.vocabulary = tagger.vocabulary
+        self.embedder = embedder
+
+    @cached_method(1000)  # each turn reads the whole window again
+    def tag(self, message: str) -> tuple[Tagged, ...]:
+        """The message's tokens. A clause that is set aside becomes one, tagged with what it does."""
+        reading = read(message, self.embedder)
+        if reading.foreign and self._is_strange(self.tagger.tag(message)):
+            return (Tagged(message, "", "foreign"),)
+        tokens: list[Tagged] = []
+        done = 0
+        for sentence in reading.sentences:
+            if act := self._aside(sentence):
+                tokens += [*self.tagger.tag(message[done : sentence.start]), Tagged(sentence.text, "", act)]
+                done = sentence.end
+        return (*tokens, *self.tagger.tag(message[done:]))
+
+    def _is_strange(self, tokens: Sequence[Tagged]) -> bool:
+        """A slip, a product's name and the words of a Spanish shop are not English either, but can be read."""
+        unknown = [token.text for token in tokens if token.tag == "word" and not self.vocabulary.knows(token.word)]
+        return len(unknown) > 1 or not all(map(str.isascii, unknown))
+
+    def _aside(self, sentence: Sentence) -> str:
+        act, words = sentence.act, {token.word for token in sentence.tokens}
+        if act.chance(*SMALL_TALK) > SURE:
+            kind = max(SMALL_TALK, key=act.chance)
+            return "" if self._asks(self.tagger.tag(sentence.text), kind, act.chance(*SMALL_TALK)) else kind
+        if act.sure < SURE or words.isdisjoint(FIRST_PERSON) or act.label not in ("recalls", "forgets", "tells"):
+            return ""
+        tokens = self.tagger.tag(sentence.text)
+        tags = {token.tag for token in tokens}
+        if act.label == "tells":
+            named = sentence.topic.label in ("name", "nickname") and sentence.topic.sure > SURE
+            return "introduces" if named and not tags & {*_REQUESTS, "want", "number", "with"} else ""
+        if act.label == "forgets":  # "forget my budget" is about the request
+            return "" if tags & {*_REQUESTS, "everything", "bound"} or words & _WANTING else "forgets"
+        if words & _ADVICE - {"can", "could"} or _asks_leave(sentence) or tags & {"number", "product", "back"}:
+            return ""
+        if "me" in words and not words & {"about", "call", *FIRST_PERSON - {"me"}}:  # "show me ...", "tell me ..."
+            return ""
+        if words & _WANTING or any(token.tag == "field" and "price" in token.keys for token in tokens):
+            return "" if tags & _GOODS else "recaps"
+        return "" if words & {"do", "have"} and "you" in words and tags & _GOODS else "recalls"
+
+    def _asks(self, tokens: Sequence[Tagged], kind: str, sure: float) -> bool:
+        """Whether seeming small talk has something that only a shopper would say: "that's steep", "scratch that"."""
+        for index, token in enumerate(tokens):
+            graded = token.adjective and (token.adjective.degree != "plain" or token.adjective.scale == "price")
+            timed = token.unit in ("min", "h", "days", "weeks") or (not token.unit and token.number <= 30)
+            known = token.tag == "word" and self.vocabulary.knows(token.word)
+            if (
+                token.tag in _REQUESTS
+                or (token.word in ORDINALS and at(tokens, index - 1).word == "the")
+                or (token.tag == "number" and (token.currency or not timed or sure < 0.8))
+                or (kind == "chat" and (graded or token.tag in _STEERS or token.word == "go back"))
+                or (known and (sure < 0.9 or is_named(token.word, self.vocabulary)))
+            ):
+                return True
+        return False
+
+
+def _asks_leave(sentence: Sentence) -> bool:
+    """ "Can I have the address?" is a request, where "can you tell me my name?" is not."""
+    words = [token.word for token in sentence.tokens]
+    return any(word in ("can", "could") and after in ("i", "we") for word, after in pairwise(words))

@@ -86,6 +86,8 @@ class Shop(App[ShopAnswer]):
             request.note(
                 f"{context.lost:,} older messages are not in the prompt: whatever only they asked for is lost."
             )
+        if self.history.is_about_another_catalogue(context.window):
+            request.note(f"The products listed earlier are not in {self.catalog.name}, which this answer comes from.")
         if meant.unsold:
             request.note(self.replies.not_sold(meant.unsold))
             if not meant.acted:

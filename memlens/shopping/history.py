@@ -65,6 +65,13 @@ class History:
                 state = replace(state, shown=Shown(rows if numbered else state.shown.listed, rows))
         return state
 
+    def is_about_another_catalogue(self, messages: Sequence[Message]) -> bool:
+        """Whether the last list of products names none of these, as when the site's catalogue has been changed."""
+        lists = (
+            self._products_in(m.text) for m in reversed(messages) if m.role != "user" and "[forgotten]" not in m.text
+        )
+        return next((not rows for rows, numbered in lists if numbered), False)
+
     @cached_method(1000)
     def _products_in(self, reply: str) -> tuple[tuple[int, ...], bool]:
         """The product that each line of a reply begins with, and whether they are a numbered list."""

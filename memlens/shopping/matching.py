@@ -103,7 +103,7 @@ class Matching:
         if condition.words:
             return 1
         if condition.otherwise:
-            return np.asarray(np.minimum(*(self._gap(side, rows) for side in condition.sides)))
+            return np.asarray(np.minimum(self._gap(condition.sides[0], rows), self._gap(condition.otherwise, rows)))
         numbers = self.catalog.numbers(condition.field)[rows]
         gap = np.abs(numbers - condition.number) / (np.abs(numbers) + abs(condition.number) + 1e-9)
         return np.nan_to_num(gap, nan=1)

@@ -52,10 +52,9 @@ def cell(catalog: Catalog, key: str, value: object) -> str:
 def table(answer: ShopAnswer) -> Markup:
     catalog, rows = answer.catalog, answer.rows[:ROWS]
     keys = [key for key in answer.columns if key != "id"]
-    columns = [[cell(catalog, key, value) for value in catalog.table[key].iloc[rows]] for key in keys]
-    word = "nearest" if answer.fallback else "★ pick"
-    marks = [word if row in answer.picks else "" for row in rows]
-    lit = {position: "message" for position, mark in enumerate(marks) if mark}
+    columns = [[cell(catalog, key, value) for value in catalog.table[key].array.take(rows)] for key in keys]
+    marks = [f"{place} ★ pick" if row in answer.picks else place for place, row in enumerate(rows, 1)]
+    lit = {position: "message" for position, row in enumerate(rows) if row in answer.picks}
     head = ["", *(heading(catalog, key) for key in keys)]
     return look.table(head, zip(marks, *columns, strict=True), lit, short=True)
 
@@ -98,6 +97,7 @@ def as_json(filter_: Filter) -> str:
 def draw_detail(answer: ShopAnswer) -> None:
     if not answer.filter:
         st.write("This turn had no filter.")
+        _offer_download(answer)
         return
     catalog = answer.catalog
     left, right = st.columns(2, gap="medium")
@@ -114,12 +114,14 @@ def draw_detail(answer: ShopAnswer) -> None:
         )
         if len(axes) >= 2:
             _draw_chart(answer, *axes[:2])
+        _offer_download(answer)
+
+
+def _offer_download(answer: ShopAnswer) -> None:
+    if len(rows := np.array(answer.asked) if answer.asked else answer.rows):
+        table = answer.catalog.table
         st.download_button(
-            "Download the table",
-            lambda: to_csv(catalog.table.iloc[answer.rows]),
-            "products.csv",
-            "text/csv",
-            on_click="ignore",
+            "Download the table", lambda: to_csv(table.iloc[rows]), "products.csv", "text/csv", on_click="ignore"
         )
 
 

@@ -13,6 +13,7 @@ from memlens.apps import make_assistant
 from memlens.hosting import Host
 from memlens.models.client import Model
 from memlens.turn import App, Turn, explain, take_turn
+from memlens.ui import uploads
 from memlens.ui.jobs import Job
 from memlens.ui.transcript import Transcript
 from memory import Conversation, ConversationInfo, InputError, User, Workspace
@@ -59,7 +60,7 @@ class Visit:
     last_opened: int | None = None  # the conversation that a chat page last showed, or that was resumed
     reads: Reads = field(default_factory=Reads)
     own_model: OwnModel | None = None
-    own_shop: "Shop | None" = None
+    upload: uploads.Upload | None = None  # this tab's latest catalogue
     built_in: bool = False  # the visitor turned the model off
     controls: DeltaGenerator = field(init=False, repr=False)  # the part of the sidebar that belongs to the page
 
@@ -82,13 +83,15 @@ class Visit:
             self.reads.users = self.workspace.users()
         return self.reads.users
 
-    def shop(self) -> "Shop":
-        return self.own_shop or self.host.shop()
+    def shop(self, source: str) -> "Shop | None":
+        """The shop for a conversation's source: the site's own for "". None if that upload is gone."""
+        upload = uploads.find((self.workspace.key, self.user_id), source, self.upload)
+        return upload.shop if upload else None if source else self.host.shop()
 
     def app(self, name: str) -> App[Any]:
         """An app by the name of its conversations. Any other name is a program's own, and reads as the assistant's."""
         if name == "shop":
-            return self.shop()
+            return self.shop(self.chat(name).source) or self.host.shop()
         return self.host.research("sample", keep_sources=False) if name == "research" else make_assistant()
 
     # Conversations

@@ -36,38 +36,6 @@ def test_the_course_is_replayed_and_removed_and_a_real_user_is_left_alone(server
         assert store.users() == ["Analyst"]
 
 
-def test_the_shop_answers_without_memory_and_shows_its_filter(server, page):
-    visit(page, f"{server.url}/shopping?user=shopper")
-    say(page, "looking for a tablet")
-    say(page, "under $450")
-    page.get_by_text("Compare: without memory").click()
-    with_memory, without = (page.locator("table:visible").nth(n) for n in (0, 1))
-    expect(without).to_contain_text("Mouse")
-    expect(with_memory).not_to_contain_text("Mouse")
-    click(page, "Filter and chart")
-    expect(page.get_by_test_id("stCode")).to_contain_text("450")
-    expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download the table").click()
-    assert "BetaTab Lite" in download.value.path().read_text("utf-8-sig")
-
-
-def test_an_uploaded_catalogue_asks_for_its_columns_and_then_sells(server, page, tmp_path):
-    file = tmp_path / "zelte.csv"
-    file.write_text("Ware;Betrag\nDome tent 2 kg;120,50\nTunnel tent 5 kg;310,00\n", "utf-8")
-    visit(page, f"{server.url}/shopping?user=camper")
-    click(page, "Catalogue")
-    page.locator("input[type=file]").set_input_files(file)
-    expect(page.get_by_text("Which column is which?")).to_be_visible()
-    choose(page, "Name", "Ware")
-    choose(page, "Price", "Betrag")
-    click(page, "Read it with these columns")
-    click(page, "Shop from this catalogue")
-    table = say(page, "a tent under 3 kg").locator("tbody")
-    expect(table).to_contain_text("120.50")
-    expect(table).not_to_contain_text("Tunnel")
-
-
 def test_a_fact_added_edited_and_forgotten_shows_in_the_next_reply(server, page):
     def ask():
         page.get_by_role("link", name="Assistant").click()

@@ -189,3 +189,38 @@ def test_a_version_replaces_only_another_of_its_own_series():
     shop = Shop(load_catalog(rows.encode()))
     assert ids(converse(shop, "a laptop with ryzen 5", "with windows 11")[0]) == ["1"]
     assert ids(converse(shop, "a laptop with ryzen 5", "ryzen 7")[0]) == ["2"]
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        ("boots | leather is too sweaty", "Hiking boots, not leather"),
+        ("tents | Alpenglow is too expensive", "Tents, not Alpenglow"),
+        ("boots | leather boots are too heavy for me", "Hiking boots, not leather"),
+        ("tents | the first one is too heavy", "Tents with a weight of less than 1.9 kg"),
+        ("tents | not the fourth one", "Tents, not the Festival Pop"),
+        ("tents | not between 100 and 200", "Tents under 100 or over 200"),
+        ("tents outside the 100-200 range | under 300", "Tents under 100 or over 200, priced under 300"),
+        ("tents under 100 or over 200 | under 150", "Tents priced under 150"),
+        ("tents under 50 or rated over 4.5 | forget the rating", "Tents"),
+        ("tents under 200 | what is the cheapest thing you sell?", "All products, cheapest first"),
+        ("tents under 200 | which is the cheapest one you have?", "Tents priced under 200, cheapest first"),
+    ],
+)
+def test_complaints_either_bounds_and_the_whole_shop(outfitter, said, meant):
+    assert converse(outfitter, *said.split(" | "))[0].rewrite == meant
+
+
+@pytest.mark.parametrize(
+    ("asked", "reply"),
+    [
+        ("how heavy is the fourth one?", "Festival Pop: 2.4 kg weight."),
+        ("what does row 4 weigh?", "Festival Pop: 2.4 kg weight."),
+        ("how many products do you have?", "18 products in all. We have tents"),
+        ("what is the average price?", "Price: from 45 to 229, and 153 on average."),
+        ("what is your price range?", "Price: from 15 to 310"),
+    ],
+)
+def test_questions_about_the_table_and_the_shop(outfitter, asked, reply):
+    answer, _ = converse(outfitter, "tents", asked)
+    assert (answer.reply[: len(reply)], answer.rewrite) == (reply, "Tents")

@@ -11,7 +11,8 @@ from tests.support.shopper import converse
 
 ANYWHERE = """cheaper | cheapest first | best rated | cheap and highly rated | for travel | for a beginner | thanks |
     forget the price | under 300 | at least 40 | make it 120 | between 50 and 900 | 4.2+ stars | bigger | scratch that |
-    the second one | not the first one | around 200 | start over | comfortable | same budget | in purple | any size"""
+    the second one | not the first one | around 200 | start over | comfortable | same budget | in purple | any size |
+    not between 100 and 300 | under 50 or rated over 4.5"""
 PHRASES = {
     "electronics": """a laptop | tablets | phones | a mouse and a keyboard | cameras or monitors | back to the tablets |
         headphones under 160 and a watch with GPS | 16GB RAM | 128GB | 15 inch | 13 or 14 inch | wireless |

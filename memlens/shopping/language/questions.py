@@ -101,7 +101,7 @@ class QuestionFinder:
             place = ORDINALS.get(token.word, 0)
         else:
             return ()
-        listed = self.table() if place >= len(listed) else listed
+        listed = tuple(self.table()) if place >= len(listed) else listed
         return [listed[place] if -len(listed) <= place < len(listed) else -1]
 
     def _full_name(self, tokens: list[Tagged], index: int, framed: bool) -> Tagged:

@@ -38,7 +38,16 @@ def in_plain_terms(tokens: Sequence[Tagged], area: tuple[str, ...], fresh: bool)
             found.append(Tagged(token.text, "any product", "everything"))
         elif (adjectives := _as_adjectives(tokens, index, before)) is not None:
             found += [Tagged(token.text, word, "adjective", adjective=ADJECTIVES[word]) for word in adjectives]
-        elif token.word == "anywhere" and (after.tag in ("edge", "stop", "comma", "allowed") or after.word == "in"):
+        elif (
+            token.word in ("another", "other", "different")
+            and after.tag == "field"
+            and at(tokens, index - 1).word != "the"
+        ):
+            found.append(replace(token, tag="any"))  # "in another colour" lets go of this one
+        elif token.word == "elsewhere" or (
+            token.word == "anywhere"
+            and (after.tag in ("edge", "stop", "comma", "allowed") or after.word in ("in", "else", "at"))
+        ):
             found += [replace(token, tag="any"), Tagged("area", "area", "field", keys=area) if area else token]
         elif token.word == "of" and at(tokens, index - 1).word in _PARTIES and after.tag == "number" and found:
             found[-1] = Tagged("for", "for", "for")  # "a family of five"

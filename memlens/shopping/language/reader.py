@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from memlens.shopping.language.clauses import Clauses
 from memlens.shopping.language.draft import SearchEdit
@@ -135,7 +136,7 @@ class Reader:
         kinds = tuple(dict.fromkeys(kind for part in parts for kind in part.kinds))
         tokens = [token for part in parts for token in part.tokens]
         bare = not any(token.tag in ITEMS for token in tokens)
-        if "unfilter" in cues or (bare and kinds and _asks_for_all(tokens)):
+        if "unfilter" in cues or (kinds and (_asks_at_all(tokens) or (bare and _asks_for_all(tokens)))):
             return Search(dict.fromkeys(kinds or search.kinds, ()))
         if not kinds:
             return self._with_no_kind(refused, cues, state, bare)
@@ -222,6 +223,12 @@ def _asks_for_all(tokens: Sequence[Tagged]) -> bool:
         if token.tag == "any" and at(tokens, head := next_item(tokens, index)).tag == "head":
             return token.word != "any" or at(tokens, head + 1).tag == "allowed"
     return False
+
+
+def _asks_at_all(tokens: Sequence[Tagged]) -> bool:
+    """“Are there any red tents at all?” keeps nothing of the earlier request."""
+    ends = any((first.word, second.word) == ("at", "all") for first, second in pairwise(tokens))
+    return ends and not any(token.tag in ("not", "drop", "dropped") for token in tokens)
 
 
 def _carries_all(tokens: Sequence[Tagged]) -> bool:

@@ -188,3 +188,14 @@ def test_a_plain_tables_sold_out_product_comes_last_and_is_marked(header, cells)
     table = "Name,Type,Price,{}\nAsh,Vase,5,{}\nElm,Vase,9,{}\n".format(header, *cells.split())
     answer, _ = converse(Shop(load_catalog(table.encode())), "a vase")
     assert answer.reply.endswith("1. Elm: price 9\n2. Ash: price 5, out of stock")
+
+
+@pytest.mark.parametrize(("ends", "price"), [("1 Jan 2001", 6), ("36892", 6), ("soon", 6), ("5 May 2199", 4), ("", 4)])
+def test_a_sale_counts_only_until_its_date_however_that_is_written(ends, price):
+    assert prices(load_catalog(WOOCOMMERCE.replace("2001-01-01", ends).encode()))["4"] == price
+
+
+def test_an_export_is_known_by_headers_in_capitals_and_a_total_is_no_product():
+    headers, rows = WIX.split("\n", 1)
+    assert prices(load_catalog(f"{headers.upper()}\n{rows}".encode())) == {"p1": 75, "p2": 26}
+    assert len(load_catalog(f"{ETSY}Total,,70,,6\n".encode())) == 2

@@ -94,7 +94,10 @@ def test_asking_for_more_gives_the_next_picks(outfitter):
         ("is the Festival Pop waterproof?", "Festival Pop: no mention of waterproof in the catalogue."),
         ("does the Meadow have a porch?", "Meadow Four: yes, “with a porch and blackout fabric”."),
         ("what colours do you have?", "Colour: Blue, Green, Red and Orange."),
-        ("tell me about the fifth one", "I can't tell which product you mean. Name it, or give the number of one of the table's rows."),
+        (
+            "tell me about the fifth one",
+            "I can't tell which product you mean. Name it, or give the number of one of the table's rows.",
+        ),
         ("which is lighter, the first or the third?", "Ridge Duo has the lower weight."),
     ],
 )

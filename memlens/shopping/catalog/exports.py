@@ -20,15 +20,20 @@ Row = tuple[int, Cells]  # a line number, and the filled cells by their plain he
 
 _HIDDEN = "hidden or not published"
 _PAIR = re.compile(r'(?:^|,) ?(\w+)="?(.*?)"?(?=, ?\w+=|$)', re.DOTALL)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{2,4}")
+_DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}")
 _BOOKKEEPING = re.compile(
     r"sku|price|image|display|default|.*(options|status|returnable|_type|_layout)|(gift|links|samples|use|url|ts)_.*"
 )
 
 
+def _header_match(pattern: str, name: str) -> re.Match[str] | None:
+    """In capitals, "handleId" has lost the gap between its words."""
+    return re.fullmatch(pattern.replace(" ", " ?"), name)
+
+
 def format_of(headers: Sequence[str]) -> Format | None:
     names = [plain(header) for header in headers]
-    return next((f for f in FORMATS if all(any(re.fullmatch(m, name) for name in names) for m in f.marks)), None)
+    return next((f for f in FORMATS if all(any(_header_match(m, name) for name in names) for m in f.marks)), None)
 
 
 def read_products(cells: pd.DataFrame, chosen: Mapping[str, str], report: FileReport) -> Products:
@@ -67,11 +72,11 @@ class _Export:
             (name, found.expand(values))
             for pattern, values in form.options.items()
             for name in names
-            if (found := re.fullmatch(pattern, name))
+            if (found := _header_match(pattern, name))
         ]
 
     def _columns(self, pattern: str) -> list[str]:
-        return [name for name in self.headers if name and re.fullmatch(pattern, name)]
+        return [name for name in self.headers if name and _header_match(pattern, name)]
 
     def _title(self, name: str) -> str:
         renamed = (found.expand(new) for old, new in self.form.renamed.items() if (found := re.fullmatch(old, name)))
@@ -93,11 +98,11 @@ class _Export:
         for line, row in sorted(rows.items(), key=lambda one: (not self.cell(one[1], "name|title"), -len(one[1]))):
             for prefix, header in form.names:
                 if name := self.cell(row, header):
-                    named.setdefault(prefix + name.removesuffix(".0"), line)
+                    named.setdefault(_reference(prefix + name), line)
         variants: dict[int, list[Row]] = defaultdict(list)
         parts = set()  # the rows that are no product of their own
         for line, row in rows.items():
-            parent = self.cell(row, form.parent).removesuffix(".0")
+            parent = _reference(self.cell(row, form.parent))
             head = named.get(parent, line)
             if self.meets(row, form.variant):
                 variants[head].append((line, row))
@@ -107,7 +112,7 @@ class _Export:
                 self.report.leave_out("a variation whose parent is not in the file", [line])
                 parts.add(line)
             for entry in filter(None, self.cell(row, form.listed).split("|")):
-                place = named.get(dict(_PAIR.findall(entry)).get("sku", ""), line)
+                place = named.get(_reference(dict(_PAIR.findall(entry)).get("sku", "")), line)
                 variants[line].append((place, rows[place] | {"": entry}))  # no header is "": it holds the options
                 parts |= {place} - {line}
         for line, row in rows.items():
@@ -116,7 +121,7 @@ class _Export:
             if self.meets(row, form.hidden) or self.meets(row, form.hidden_alone):
                 self.report.leave_out(_HIDDEN, [line])
             elif for_sale := self._for_sale((line, row), variants.get(line, [])):
-                members = (re.sub("=.*", "", name).strip() for name in self.cell(row, form.members).split(","))
+                members = (_reference(re.sub("=.*", "", name)) for name in self.cell(row, form.members).split(","))
                 found = [rows[named[name]] for name in members if name in named]
                 prices = [self._price(member) for member in found if not self._why_unsold(member)]
                 yield [self._variant(*one, prices) for one in for_sale]
@@ -178,6 +183,11 @@ class _Export:
         return NUMERAL.sub(f"{total:.2f}", price, count=1)
 
 
+def _reference(name: str) -> str:
+    """How one row names another, whatever a spreadsheet did to it."""
+    return name.strip().casefold().removesuffix(".0").removesuffix(".")
+
+
 def _pairs(cell: str) -> dict[str, str]:
     return {name: value for name, value in _PAIR.findall(cell) if value and not _BOOKKEEPING.fullmatch(name)}
 
@@ -190,10 +200,12 @@ def _value(price: str, otherwise: float = inf) -> float:
 
 def _is_today_in(starts: str, ends: str) -> bool:
     today = pd.Timestamp.now().normalize()
-    first, last = _DATE.findall(starts)[:1], _DATE.findall(ends)[-1:]
-    return all(_day(day) <= today for day in first) and all(today <= _day(day) for day in last)
+    first, last = (_DATE.findall(cell) or [cell] * bool(cell) for cell in (starts, ends))
+    return all(_day(day) <= today for day in first[:1]) and all(today <= _day(day) for day in last[-1:])
 
 
 def _day(text: str) -> pd.Timestamp | NaTType:
     """A date that cannot be read is neither before nor after today, so the regular price stands."""
-    return pd.to_datetime(text, errors="coerce", format="mixed", dayfirst="." in text)
+    if re.fullmatch(r"\d{5}(\.\d+)?", text):  # as a spreadsheet counts days
+        return pd.Timestamp("1899-12-30") + pd.Timedelta(days=int(text[:5]))
+    return pd.to_datetime(text, errors="coerce", format="mixed", dayfirst="." in text, utc=True).tz_localize(None)

@@ -63,7 +63,7 @@ def load_catalog(
     cells = _with_products(products.cells, name, report)
     named_freely = (products.options | products.traits) - set(chosen.values())  # an option "Model" is not the name
     roles = report.roles = choose_roles(cells.drop(columns=list(named_freely)), chosen, name, report)
-    kept = _product_rows(cells, roles, products.product_of is None, report)
+    kept = _product_rows(cells, roles, report)
     cells = _with_products(cells.iloc[kept], name, report)
     product_of = np.unique(np.array(products.product_of or range(kept[-1] + 1))[kept], return_inverse=True)[1]
     report.products = int(product_of[-1]) + 1
@@ -109,7 +109,7 @@ def _with_products(cells: pd.DataFrame, name: str, report: FileReport) -> pd.Dat
     return cells
 
 
-def _product_rows(cells: pd.DataFrame, roles: dict[str, str], by_hand: bool, report: FileReport) -> list[int]:
+def _product_rows(cells: pd.DataFrame, roles: dict[str, str], report: FileReport) -> list[int]:
     """The rows' positions, without the totals, notes and repeats that people leave among the products."""
     at = list(cells.columns).index(roles["name"])
     names, firsts, lines = cells.iloc[:, at].tolist(), cells.iloc[:, 0].tolist(), cells.index.tolist()
@@ -119,7 +119,7 @@ def _product_rows(cells: pd.DataFrame, roles: dict[str, str], by_hand: bool, rep
     repeated = cells.duplicated().tolist() if repeats else [False] * len(cells)
     kept = []
     for position, (name, first) in enumerate(zip(names, firsts, strict=True)):
-        if by_hand and (_TOTAL.fullmatch(name) or (not name[:1].isalpha() and _TOTAL.fullmatch(first))):
+        if _TOTAL.fullmatch(name) or (not name[:1].isalpha() and _TOTAL.fullmatch(first)):
             report.leave_out("a total", [lines[position]])
         elif not name:
             report.leave_out("no name", [lines[position]])

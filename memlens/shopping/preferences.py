@@ -55,8 +55,9 @@ class Preferences:
         if words & _FOR_NOW:
             return Leaning()
         avoids = sentence.feeling.label == "dislikes" or bool(words & _NEVER)
-        if sentence.standing.label == "ended" or not (avoids or words & _ALWAYS):
-            changed = sentence.feeling.label != "none" or sentence.standing.label in ("changed", "ended")
+        denied = bool(words & {"dont", "longer"} and words & {"hate", "dislike", "mind", "avoid"})
+        if denied or sentence.standing.label == "ended" or not (avoids or words & _ALWAYS):
+            changed = denied or sentence.feeling.label != "none" or sentence.standing.label in ("changed", "ended")
             return Leaning(frees=frozenset(terms(text) * changed))
         if not all(self._is_sold(t.word) or is_common(t.word) or t.tag == "number" for t in scan(sentence.value)):
             return Leaning()  # "I hate blue cheese" says nothing of blue tents

@@ -24,7 +24,8 @@ def downloaded(page):
     click(page, "Filter and chart")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the table").click()
-    page.keyboard.press("Escape")
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
     return download.value.path().read_text("utf-8-sig").splitlines()[1:]
 
 

@@ -36,7 +36,11 @@ _WORD = re.compile(r"[^\W\d_]+")
 _BREAK = re.compile(r"[,;/|\n+•*]|\.(?!\d)|\s[-–]\s|\b(?:and|with|plus|or|(?:for|in)(?! (?:up to )?$))\b")
 _LABEL = re.compile(r"([^\W\d_]+(?: [^\W\d_]+)?) ?: ?(?:up to|approx\.?|about|~)? ?$")
 # Between clauses that say nothing of each other's amounts, unlike those of "W 20, D 30 cm" or "approx. 2 kg".
-_CLAUSE_END = re.compile(r" (?<=[,.;\n] )(?:(?<=\n )|(?<![Aa]pprox\. )(?:(?<=[A-Za-z]{3}. )|(?<=\. )(?=[A-Z][a-z])))")
+_CLAUSE_END = re.compile(
+    r""" [ ] (?<=[,.;\n][ ])
+        (?: (?<=\n[ ]) | (?<=[A-Za-z][,;][ ]) | (?<![Aa]pprox\.[ ]) (?: (?<=[A-Za-z]{3}.[ ]) | (?<=\.[ ])(?=[A-Z][a-z]) ) )""",
+    re.VERBOSE,
+)
 _MAY_MEASURE = re.compile(r"[0-9](?:\D|(?<=\W\d)|(?<=\W\d\d))")  # a quick first look, which most names fail
 
 Clauses = tuple[str, ...]

@@ -96,7 +96,7 @@ def _starts_with_point(text: str, digit: int) -> bool:
 def _quantity(text: str, match: re.Match[str]) -> Quantity | None:
     number, gap, word = match.groups("")
     start, end = match.span()
-    value = float(number) if number.isdecimal() else read_number(number)
+    value = read_number(number) if "," in number else float(number)
     if value is None:
         return None
     unit = SYMBOL.get(word.lower(), "")

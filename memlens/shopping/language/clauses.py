@@ -15,7 +15,8 @@ FIRST_PERSON = frozenset(("i", "im", "ive", "my", "mine", "we", "our", "me"))
 _GOODS = frozenset(("kind", "goods", "value", "product"))
 _REQUESTS = _GOODS | {"field", "reset", "unfilter", "sort", "compare", "habits"}
 _STEERS = frozenset(("drop", "dropped", "everything", "next", "detail", "help", "count", "change", "same", "barred"))
-_ADVICE = frozenset(("can", "could", "should", "may", "would", "will", "shall", "need", "suit", "suits", "best"))
+_ADVICE = frozenset(("should", "may", "would", "will", "shall", "need", "suit", "suits", "best"))
+_BROWSING = frozenset(("any", "anything", "there", "options", "choices", "sell", "find", "show", "get"))
 _WANTING = frozenset(("ask", "asked", "asking", "looking", "searching", "shopping", "request", "search", "filter"))
 
 
@@ -58,13 +59,11 @@ class Clauses:
             return "introduces" if named and not tags & {*_REQUESTS, "want", "number", "with"} else ""
         if act.label == "forgets":  # "forget my budget" is about the request
             return "" if tags & {*_REQUESTS, "everything", "bound"} or words & _WANTING else "forgets"
-        if words & _ADVICE - {"can", "could"} or _asks_leave(sentence) or tags & {"number", "product", "back"}:
-            return ""
-        if "me" in words and not words & {"about", "call", *FIRST_PERSON - {"me"}}:  # "show me ...", "tell me ..."
+        if not _is_personal(sentence, tokens):
             return ""
         if words & _WANTING or any(token.tag == "field" and "price" in token.keys for token in tokens):
             return "" if tags & _GOODS else "recaps"
-        return "" if words & {"do", "have"} and "you" in words and tags & _GOODS else "recalls"
+        return "recalls"
 
     def _asks(self, tokens: Sequence[Tagged], kind: str, sure: float) -> bool:
         """Whether seeming small talk has something that only a shopper would say: "that's steep", "scratch that"."""
@@ -83,7 +82,13 @@ class Clauses:
         return False
 
 
-def _asks_leave(sentence: Sentence) -> bool:
-    """ "Can I have the address?" is a request, where "can you tell me my name?" is not."""
+def _is_personal(sentence: Sentence, tokens: Sequence[Tagged]) -> bool:
+    """“What laptop do I have?” is about the user. “Which should I buy?” and “tell me about the second” are not."""
     words = [token.word for token in sentence.tokens]
-    return any(word in ("can", "could") and after in ("i", "we") for word, after in pairwise(words))
+    pairs, tags = set(pairwise(words)), {token.tag for token in tokens}
+    of_self = not FIRST_PERSON.isdisjoint(set(words) - {"me"}) or bool(pairs & {("about", "me"), ("call", "me")})
+    for_advice = not _ADVICE.isdisjoint(words) or bool(pairs & {("can", "i"), ("could", "i"), ("can", "we")})
+    for_goods = bool(tags & _GOODS) and not _BROWSING.isdisjoint(words)
+    graded = any(token.adjective and token.adjective.degree != "plain" for token in tokens)
+    points = any(first == "the" and second in ORDINALS for first, second in pairs)
+    return of_self and not (for_advice or for_goods or graded or points or tags & {"number", "product", "back", "next"})

@@ -16,6 +16,7 @@ from memlens.shopping.search import ShopState
 MOST_ASKED = 5  # products in one answer
 _OPENERS = ("hello", "thanks", "and", "but", "comma", "also")
 _NAME_PARTS = ("word", "number", "value", "goods")
+_WHOLE = frozenset(("your", "sell", "carry", "stock", "overall", "total", "altogether"))
 _AVERAGES = frozenset(("average", "mean", "typical"))
 _NO_PRODUCTS = ("time", "search", "thing")  # "the first time"
 _AFTER_ORDINAL = (
@@ -253,9 +254,9 @@ def _survey(tokens: Sequence[Tagged]) -> ProductQuestion | None:
     """A question about many products at once: “what brands do you have?”, “how many things do you sell?”"""
     words, tags = {token.word for token in tokens}, {token.tag for token in tokens}
     average = bool(words & _AVERAGES)
-    about = _about([token for token in tokens if token.word not in _AVERAGES])
+    about = _about([token for token in tokens if token.word not in _AVERAGES | _WHOLE])
     kinds = tuple(kind for token in tokens if token.tag == "kind" for kind in token.keys)
-    whole = "everything" in tags or bool(words & {"your", "sell", "carry", "stock", "overall", "total", "altogether"})
+    whole = "everything" in tags or bool(words & _WHOLE)
     if "count" in tags and not about and not kinds and "bound" not in tags:
         return ProductQuestion((), (), choices=True) if whole or words & {"you have", "help", "categories"} else None
     asks = _opener(tokens).word in ("what", "which") or "count" in tags or average

@@ -22,6 +22,7 @@ _SET_PHRASES = {*SOFT_WORDS, *(singular(word) for group in lexicon.SAME for word
 _EVERYDAY = {*_SET_PHRASES, *(word for family in lexicon.FAMILIES for word in family), *lexicon.TAILS, *lexicon.LEADS}
 _GRAMMAR_WORDS = {word for phrase in (*CUES, *BOUNDS, *ADJECTIVES) for word in phrase.split()}
 _SHORT_WORDS = {*(word for word in BOUNDS if word.isalpha()), "the", "and", "for", "not", "any", "less", "more"}
+_DRAWBACKS = {ADJECTIVES[word] for word in ("heavy", "expensive", "bad", "slow")}
 _SOLID_GRAMMAR = {phrase.replace(" ", ""): phrase for phrase in (*CUES, *BOUNDS) if " " in phrase}  # "atleast"
 
 
@@ -204,6 +205,13 @@ def _graded(tokens: Sequence[Tagged]) -> list[Tagged]:
                 adjective = Adjective(adjective.scale, adjective.up == grade.up, grade.degree)
             elif last.word == "too" and not negated and token.tag == "adjective":
                 adjective = Adjective(adjective.scale, not adjective.up, "more")
+            elif (
+                last.word == "so"
+                and not negated
+                and adjective in _DRAWBACKS
+                and at(graded, len(graded) - 2).word in ("is", "are", "just")
+            ):  # "cast iron is so heavy"
+                graded[-1], adjective = replace(last, word="too"), Adjective(adjective.scale, not adjective.up, "more")
             if adjective != token.adjective:
                 token = replace(joined([graded.pop(), token], "adjective"), adjective=adjective)
         graded.append(token)

@@ -97,8 +97,8 @@ def compare(release: Path, size: int, rounds: int = 3) -> None:
             times = [[float(subprocess.check_output(c, cwd=place)) for c, place in commands] for _ in range(rounds)]
         ours, theirs, pandas = map(min, zip(*times, strict=True))
         print(
-            f"{size:,} products whose specs {'all differ' if varied else 'recur'}: {ours:.2f} s, {ours / theirs:.2f} of "
-            f"the release's {theirs:.2f} s, and {ours / pandas:.0f} times pandas.read_csv's {pandas:.2f} s"
+            f"{size:,} products whose specs {'all differ' if varied else 'recur'}: {ours:.2f} s, {ours / theirs:.2f} "
+            f"of the release's {theirs:.2f} s, and {ours / pandas:.0f} times pandas.read_csv's {pandas:.2f} s"
         )
 
 

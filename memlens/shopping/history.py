@@ -28,6 +28,10 @@ class History:
         self.vocabulary = reader.vocabulary
 
     def read(self, message: str, state: ShopState, lasting: Sequence[Preference] = ()) -> Interpretation:
+        return self._read(message, state, tuple(lasting))
+
+    @cached_method(2000)  # each turn goes through the whole window again
+    def _read(self, message: str, state: ShopState, lasting: tuple[Preference, ...]) -> Interpretation:
         conditions = [preference.condition for preference in lasting]
         return self.reader.read(message, state, conditions, partial(self._table, state, lasting))
 
@@ -95,8 +99,7 @@ class History:
     def summary(self, summary: str, messages: Sequence[Message], tokens: int) -> str:
         """The requests so far, as lines that `replay` reads back. Short of room, the oldest go first."""
         state = self.replay(summary, messages)
-        names = self.vocabulary.catalog.table["name"]
-        lines = summary_lines(state, [str(names.iat[row]) for row in state.shown.listed])
+        lines = summary_lines(state, [self.vocabulary.catalog.cell("name", row) for row in state.shown.listed])
         while lines and estimate_tokens("\n".join(lines)) > tokens:
             lines.pop(0)
         return "\n".join(lines)

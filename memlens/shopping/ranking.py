@@ -93,7 +93,7 @@ class Ranker:
         return any((self.vocabulary.having(word) & mask).any() for word in words)
 
     def _sentences(self, row: int) -> list[str]:
-        text = self.catalog.table["description"].iat[row][:2000] or self.catalog.table["name"].iat[row]
+        text = self.catalog.cell("description", row)[:2000] or self.catalog.cell("name", row)
         return [sentence for sentence in _SENTENCES.split(str(text)) if sentence.strip()] or [""]
 
     def _passage(self, row: int, needs: Sequence[str]) -> str:

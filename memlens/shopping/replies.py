@@ -28,12 +28,12 @@ class Replies:
         self.catalog = self.vocabulary.catalog
 
     def name(self, row: int) -> str:
-        return " ".join(str(self.catalog.table["name"].iat[row]).split())
+        return " ".join(self.catalog.cell("name", row).split())
 
     def value(self, row: int, key: str) -> str:
         """One cell in words, or "" where it is unknown."""
         if not self.vocabulary.is_number(key):
-            cell = str(self.catalog.table[key].iat[row])[:80].replace("; ", " / ")
+            cell = self.catalog.cell(key, row)[:80].replace("; ", " / ")
             label = "tagged" if key == "tags" else self.catalog.fields[key].label
             return f"{label} {cell}" if cell else ""
         number = self.catalog.numbers(key)[row]
@@ -144,7 +144,7 @@ class Replies:
             return "\n".join([*lines, self._verdict(question, keys)]).strip()
         row = rows[0]
         if not keys and not features and not any(token.tag == "field" for token in question.about):
-            cut = clipped(" ".join(str(self.catalog.table["description"].iat[row]).split()), LONGEST_DESCRIPTION)
+            cut = clipped(" ".join(self.catalog.cell("description", row).split()), LONGEST_DESCRIPTION)
             return f"• {self.line(row, self.specs(rows))}" + f"\n“{cut}”" * bool(cut) + self._others(row)
         keys = [key for key in keys if not any(token.tag == "value" and key in token.keys for token in features)]
         facts = [self._values(row, key) or f"the catalogue gives no {self.catalog.fields[key].label}" for key in keys]

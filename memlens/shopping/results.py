@@ -95,9 +95,7 @@ class Results:
         """The name, what the request is about, and then what these products state."""
         named = [*(c.field for c in chosen.conditions), *(order.field for order in chosen.sort), *self.meant.columns]
         keys = [key for key in ("price", "rating", *named, *self.replies.specs(rows)) if key in self.catalog.fields]
-        first, last = (
-            [key] * any(self.catalog.table[key].iat[row] for row in rows) for key in (CATEGORY, "description")
-        )
+        first, last = ([key] * any(self.catalog.cell(key, row) for row in rows) for key in (CATEGORY, "description"))
         return tuple(dict.fromkeys(("name", *first, *keys, *last)))
 
     def with_question(self, answer: ShopAnswer) -> ShopAnswer:

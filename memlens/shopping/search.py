@@ -19,6 +19,9 @@ class Search:
     needs: tuple[str, ...] = ()
     waived: tuple[str, ...] = ()  # words and columns on which lasting preferences are set aside; "" for all of them
 
+    def __hash__(self) -> int:
+        return hash((frozenset(self.wants.items()), self.sort, self.needs, self.waived))
+
     @property
     def kinds(self) -> tuple[str, ...]:
         return tuple(self.wants) or ("",)

@@ -1,6 +1,7 @@
 """A shopping turn's working: the rewrite, the filter's chips, the table, and the detail that is a click away."""
 
 import json
+import math
 
 import numpy as np
 import pandas as pd
@@ -39,20 +40,20 @@ def heading(catalog: Catalog, key: str) -> str:
     return label[:1].upper() + label[1:]
 
 
-def cell(catalog: Catalog, key: str, value: object) -> str:
+def cell(catalog: Catalog, key: str, row: int) -> str:
     if key == "description":
-        return Markup('<div class="ml-clip" title="{0}">{0}</div>').format(look.shorten(str(value), 300))
-    if not isinstance(value, float | int | np.number):
-        return look.shorten(str(value), 70)
-    if np.isnan(value):
+        return Markup('<div class="ml-clip" title="{0}">{0}</div>').format(look.shorten(catalog.cell(key, row), 300))
+    if key not in catalog.fields or catalog.fields[key].kind != "number":
+        return look.shorten(catalog.cell(key, row), 70)
+    if math.isnan(number := float(catalog.numbers(key)[row])):
         return "–"
-    return money(float(value), catalog.currency) if key == "price" else show(float(value), catalog.fields[key].unit)
+    return money(number, catalog.currency) if key == "price" else show(number, catalog.fields[key].unit)
 
 
 def table(answer: ShopAnswer) -> Markup:
-    catalog, rows = answer.catalog, answer.rows[:ROWS]
+    catalog, rows = answer.catalog, answer.rows[:ROWS].tolist()
     keys = [key for key in answer.columns if key != "id"]
-    columns = [[cell(catalog, key, value) for value in catalog.table[key].array.take(rows)] for key in keys]
+    columns = [[cell(catalog, key, row) for row in rows] for key in keys]
     marks = [f"{place} ★ pick" if row in answer.picks else place for place, row in enumerate(rows, 1)]
     lit = {position: "message" for position, row in enumerate(rows) if row in answer.picks}
     head = ["", *(heading(catalog, key) for key in keys)]
@@ -62,10 +63,9 @@ def table(answer: ShopAnswer) -> Markup:
 def comparison(answer: ShopAnswer) -> Markup:
     """The products that were asked about, side by side."""
     catalog = answer.catalog
-    products = catalog.table.iloc[list(answer.asked)]
-    facts = [(key, [cell(catalog, key, value) for value in products[key]]) for key in catalog.fields]
+    facts = [(key, [cell(catalog, key, row) for row in answer.asked]) for key in catalog.fields]
     rows = [[heading(catalog, key), *values] for key, values in facts if set(values) - {"", "–"}]
-    return look.table(["", *(look.shorten(name, 40) for name in products["name"])], rows)
+    return look.table(["", *(look.shorten(catalog.cell("name", row), 40) for row in answer.asked)], rows)
 
 
 def tally(answer: ShopAnswer) -> str:

@@ -91,6 +91,7 @@ class Catalog:
         self.fields = {field.key: field for field in fields}
         self.report = report
         self.currency = report.currency
+        self._arrays = {k: table[k].array for k in table}
         self._numbers = {k: table[k].to_numpy(dtype=float) for k in table if table[k].dtype == float}
         self._choices = {
             field.key: _Labels(table[field.key], _option_labels if field.option else _labels)
@@ -157,7 +158,7 @@ class Catalog:
         variants = self.variants(row)
         if len(variants) == 1:
             return []
-        differing = [key for key in self.fields if self.table[key].iloc[list(variants)].nunique() > 1]
+        differing = [key for key in self.fields if len({self.cell(key, one) for one in variants}) > 1]
         return [key for key in differing if self.fields[key].kind != "text"] if "price" in differing else []
 
     def mentions(self, phrase: str) -> Mask:
@@ -199,6 +200,10 @@ class Catalog:
         labels = self._choices[column]
         return labels.besides(label for value in values for label in labels.like(value))
 
+    def cell(self, column: str, row: int) -> str:
+        """One cell of a column of text, at a fraction of what indexing the table costs."""
+        return str(self._arrays[column][row])
+
     def numbers(self, column: str) -> NDArray[np.float64]:
         """A number column, with NaN where the value is unknown."""
         return self._numbers[column]
@@ -233,7 +238,7 @@ class Catalog:
 
     def _variant(self, row: int) -> dict[str, Any]:
         """What is unknown is None, or absent from `specs`."""
-        values = {column: _plain(self.table[column].array[row]) for column in self.table}
+        values = {column: _plain(array[row]) for column, array in self._arrays.items()}
         return {
             **{role: values.pop(role) for role in ("id", "name", "category", "price")},
             "currency": self.currency or None,

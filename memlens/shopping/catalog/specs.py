@@ -38,7 +38,8 @@ _LABEL = re.compile(r"([^\W\d_]+(?: [^\W\d_]+)?) ?: ?(?:up to|approx\.?|about|~)
 # Between clauses that say nothing of each other's amounts, unlike those of "W 20, D 30 cm" or "approx. 2 kg".
 _CLAUSE_END = re.compile(
     r""" [ ] (?<=[,.;\n][ ])
-        (?: (?<=\n[ ]) | (?<=[A-Za-z][,;][ ]) | (?<![Aa]pprox\.[ ]) (?: (?<=[A-Za-z]{3}.[ ]) | (?<=\.[ ])(?=[A-Z][a-z]) ) )""",
+        (?: (?<=\n[ ]) | (?<=[A-Za-z][,;][ ])
+          | (?<![Aa]pprox\.[ ]) (?: (?<=[A-Za-z]{3}.[ ]) | (?<=\.[ ])(?=[A-Z][a-z]) ) )""",
     re.VERBOSE,
 )
 _MAY_MEASURE = re.compile(r"[0-9](?:\D|(?<=\W\d)|(?<=\W\d\d))")  # a quick first look, which most names fail

@@ -26,7 +26,7 @@ class Clauses:
         self.vocabulary = tagger.vocabulary
         self.embedder = embedder
 
-    @cached_method(1000)  # each turn reads the whole window again
+    @cached_method(1000)
     def tag(self, message: str) -> tuple[Tagged, ...]:
         """The message's tokens. A clause that is set aside becomes one, tagged with what it does."""
         reading = read(message, self.embedder)

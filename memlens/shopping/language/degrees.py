@@ -122,7 +122,7 @@ def _measure(
     if row is None or not (adjective.degree == "more" or as_much):
         draft.order(Sort(key, adjective.up), superlative=adjective.degree != "plain")
     elif np.isnan(number := catalog.numbers(key)[row]):
-        name, label = catalog.table["name"].iat[row], catalog.fields[key].label
+        name, label = catalog.cell("name", row), catalog.fields[key].label
         draft.notes.append(f"The catalogue gives no {label} for {name}, so I only ordered the list by it.")
         draft.order(Sort(key, adjective.up), superlative=True)
     else:

@@ -50,7 +50,7 @@ def apply(draft: SearchEdit, given: Sequence[Tagged]) -> None:
             case "need":
                 _need(draft, token, mood)
             case "product" if mood in ("not", "drop", "allow") and token.rows:
-                name = str(vocabulary.catalog.table["name"].iat[token.rows[0]])
+                name = vocabulary.catalog.cell("name", token.rows[0])
                 apply_words(draft, "name", (name,), "drop" if mood == "allow" else "not", cue)
             case "unknown" if mood == "drop":
                 draft.drop_need(token.word)

@@ -38,6 +38,7 @@ LIMITS += listed(each("upper, lower", "limit, bound"))
 
 _MATTERS = "important, necessary, needed, required, essential, an issue, a concern, a problem, a must, a priority"
 _MATTERS += ", the issue, the problem, the point, vital, crucial, critical, a requirement, a factor, a thing, a worry"
+_SHOP = "catalogue, catalog, shop, store"
 _FAULTS = """awful, terrible, horrible, rubbish, junk, garbage, trash, crap, useless, ugly, hideous, itchy, unreliable,
     overrated, overpriced, uncomfortable, flimsy, annoying, a pain, a hassle, a nightmare, not great, not good"""
 _CUES = {
@@ -86,7 +87,7 @@ _CUES = {
     "allow": "not mind, include, allow, open to, fine with, ok with, okay with, happy with, can be",
     "any": "any, whatever, whichever, all, every",
     "everything": f"""everything, all products, all items, all your products, any category, all categories, any product,
-        {each("whole, entire, in the, in your, in this, in the whole, in the entire", "catalogue, catalog, shop, store")},
+        {each("whole, entire, in the, in your, in this, in the whole, in the entire", _SHOP)},
         across the board, out of everything, of everything, of any kind""",
     "reset": f"""{each("start, starting, begin, start all", "over, again, afresh, fresh, anew, from scratch")}, reset,
         restart, new search, fresh start, clean slate, from scratch, wipe the slate, something else entirely,
@@ -117,7 +118,8 @@ _CUES = {
     "count": "how many",
     "next": """anything else, what else, show more, show me more, see more, more options, other options, any others,
         any other, another one, something else, more results, the rest, next, others, alternatives, any more""",
-    "help": f"help, {each('what do you, what else do you, what can you', 'sell, have, stock, carry, do, offer')}, categories",
+    "help": f"help, {each('what do you, what else do you, what can you', 'sell, have, stock,
+        carry, do, offer')}, categories",
     "like": "similar to, something like, one like, anything like, alternative to, alternatives to",
     "want": f"""want, wants, wanted, wanna, need, needs, needed, like, likes, love, loves, prefer, prefers, buy, buying,
         get, find, show, see, give me, list, recommend, suggest, try, sell, carry, looking at, look at, browse, require,
@@ -137,8 +139,8 @@ _CUES = {
     "filler": f"""not sure, not know, why not, no idea, if not, not bad, not you, you know, in that case, kind of,
         oh well, not an option, not possible, not available, not decide, not wait, not find, not there, no wait,
         no sorry, {each("nothing, nothing too, not too", "crazy, fancy, special, major")}, either way, after all,
-        no rush, no thanks, no thank, no problem, no worries, nothing else, that is all, that is it, not enough,
-        on top, up top, at the top, to the top, better off, better yet, at best""",
+        no rush, no thanks, no thank, no problem, no worries, nothing else, that is all, that is it,
+        not enough, on top, up top, at the top, to the top, better off, better yet, at best""",
     # These may trail a request with no mark between. A clause of small talk is told by the shared heads.
     "hello": ", ".join(HELLOS),
     "thanks": ", ".join(THANKS),

@@ -129,7 +129,7 @@ class QuestionFinder:
             named = np.logical_and.reduce([self.vocabulary.catalog.named(word.word) for word in words])
             of_kind = named & self.vocabulary.of_kinds(self.state.search.kinds)
             shown = [row for row in self.state.shown.listed if named[row]]
-            brands = [self.vocabulary.catalog.table["name"].iat[t.rows[0]].split()[0] for t in tokens if t.rows]
+            brands = [self.vocabulary.catalog.cell("name", t.rows[0]).split()[0] for t in tokens if t.rows]
             sibling = np.flatnonzero(named & self.vocabulary.catalog.named(brands[0])) if brands else ()
             exact = self.vocabulary.product_at(words, 0)
             for rows in (

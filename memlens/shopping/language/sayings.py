@@ -8,6 +8,7 @@ from memlens.shopping.language.tokens import Tagged, scan
 _PUBLIC = "people, customers, buyers, users, reviewers, owners, others, shoppers"
 _MEANS = "budget, price range, means, reach, league, limit"
 _PURSE = each("my, the", "wallet, pocket, purse, budget")
+_MUCH = "a lot, a lot of money, much, much money"
 _MEANT = each(
     "i, we, i had, i would, i was, i am, i can", "want, wanted, intended, planned, hoped, meant, like, hoping"
 )
@@ -24,7 +25,7 @@ _SAYINGS = by_phrase(
             {each("easiest on, kindest to, lightest on", _PURSE)},
             {each("the least i can, the least i could", "pay, spend")}""",
         "cheap": f"""{each("easy on, kind to, light on", _PURSE)}, i am broke, i am skint, on a shoestring,
-            {each(each("do not want to, can not, would rather not", "spend, pay"), "a lot, a lot of money, much, much money")},
+            {each(each("do not want to, can not, would rather not", "spend, pay"), _MUCH)},
             {each("do not want to, without having to", "take out a loan, remortgage")}, not have much money""",
         "anywhere": "somewhere else, someplace else",
         "cheaper": f"""{each("easier on, kinder to, lighter on", _PURSE)}, down in price, the price down a bit,

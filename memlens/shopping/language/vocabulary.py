@@ -88,7 +88,7 @@ class Vocabulary:
 
     def kinds_of(self, row: int) -> tuple[str, ...]:
         """A product's categories, the narrowest last."""
-        return tuple(levels(self.catalog.table["category"].iat[row]))
+        return tuple(levels(self.catalog.cell("category", row)))
 
     def _synonyms(self, phrase: str) -> list[str]:
         count, _, things = phrase.partition(" ")

@@ -26,7 +26,7 @@ from memory import (
     as_messages,
     summarize,
 )
-from memory.language import Reading, clear_caches, read, without_private
+from memory.language import Reading, Sentence, clear_caches, read, without_private
 
 MAX_MESSAGE = 20_000  # characters
 
@@ -39,6 +39,7 @@ class Answer:
 
     reply: str
     forget: Forgetting | None = None
+    wants: tuple[Sentence, ...] = ()  # clauses that only asked for something today: no fact is taken from them
 
     def fields(self) -> dict[str, Any]:
         """The app's own keys in a line of `memlens replay`."""
@@ -202,12 +203,14 @@ def take_turn(
     answer = obeyed or app.answer(request)
 
     kept, reply = without_private(message, reading), without_private(answer.reply, reading)
-    saved = chat.append(kept, reply, reading=reading, context=context, at=request.at, forget=answer.forget)
+    request.reading = lasting = replace(reading, sentences=tuple(s for s in reading.sentences if s not in answer.wants))
+    saved = chat.append(kept, reply, reading=lasting, context=context, at=request.at, forget=answer.forget)
     if answer.forget or kept != message:  # neither the receipt nor a cache may keep what the store does not
-        request.message, request.reading = saved.message.text, chat.read(saved.message.text)
+        request.message = saved.message.text
+        request.reading = reading = chat.read(request.message)
         clear_caches()
-    on_saved(_turn(app, request, answer, saved))
-    return _turn(app, request, answer, _with_the_model(app, chat, request, saved) if model else saved)
+    on_saved(_turn(app, request, reading, answer, saved))
+    return _turn(app, request, reading, answer, _with_the_model(app, chat, request, saved) if model else saved)
 
 
 def _with_the_model(app: App[A], chat: Conversation, request: Request, saved: Saved) -> Saved:
@@ -235,10 +238,10 @@ def _with_the_model(app: App[A], chat: Conversation, request: Request, saved: Sa
     )
 
 
-def _turn(app: App[A], request: Request, answer: A, saved: Saved) -> Turn[A]:
+def _turn(app: App[A], request: Request, reading: Reading, answer: A, saved: Saved) -> Turn[A]:
     model, taken_over = request.model, tuple(dict.fromkeys(request.taken_over))
     calls = tuple(model.calls) if model else ()
     notes = [*request.notes, *[call.warning for call in calls if call.warning][:1], *saved.notes]
     notes += [f"The built-in engine took over: {', '.join(taken_over)}."] * bool(taken_over)
     prompt, name = request.prompt(app.instructions), model.name if model else None
-    return Turn(answer, request.reading, request.context, prompt, saved, tuple(notes), name, calls, taken_over)
+    return Turn(answer, reading, request.context, prompt, saved, tuple(notes), name, calls, taken_over)

@@ -2,7 +2,7 @@
 
 from memory.conversation import Glance
 from memory.errors import InputError, MemLensError, StorageError
-from memory.extraction import claims_in, extract_facts, likely_topic, statements
+from memory.extraction import claims_in, extract_facts, filed_under, statements
 from memory.growth import tokens_by_turn
 from memory.language.embedder import Embedder, MiniLM
 from memory.prompt import Context, Part, PartKind, as_messages
@@ -86,7 +86,7 @@ __all__ = [
     "estimate_tokens",
     "exchanges_of",
     "extract_facts",
-    "likely_topic",
+    "filed_under",
     "statements",
     "summarize",
     "tokens_by_turn",

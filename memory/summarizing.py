@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from memory.extraction import claims_in, statements
-from memory.extraction.labels import own_words
 from memory.language import SMALL_TALK, STOP_WORDS, USER, cached, clipped, kind, read, read_whole, split, tokenize
 from memory.records import FORGOTTEN, Fact, Message
 from memory.tokens import estimate_tokens
@@ -49,7 +48,7 @@ def _with_facts(notes: list[str], message: Message) -> tuple[list[str], list[str
     reading = read(message.text)
     told = statements(reading)
     others = [
-        SAID + own_words(s) if s.act.label in ("tells", "keyword") else ASKED + _gist(s.text)
+        SAID + s.own_words if s.act.label in ("tells", "keyword") else ASKED + _gist(s.text)
         for s in reading.sentences
         if s not in told and s.act.label not in SMALL_TALK and not s.quoted and s.about.label != "nobody"
     ]

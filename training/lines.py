@@ -24,6 +24,15 @@ _FEELINGS = ("likes", "favourite", "dislikes")
 _HOLDINGS = ("single", "keyed", "swapped")
 _OPENINGS = ("and ", "but ", "so ", "oh ", "well ", "also ", "btw ", "ok ", "yeah ", "lol ", "anyway, ", "hey ", "no ")
 _ENDINGS = (" lol", " btw", " haha", " too", " by the way", " though", " you know", " :)")
+_FRAMES = {
+    "task": "please, can you, could you please, would you, will you, I need you to, I want you to, I'd like you to, "
+    "I need to, i would like to, help me, can I, how do I, is it possible to, let's, go ahead and, are you able to",
+    "asks": "tell me, can you tell me, please tell me, let me know, do you know, I want to know, i need to know, "
+    "I would like to know, I wonder, I was wondering, find out, check, any idea, explain, i'm curious",
+    "recalls": "tell me, can you tell me, remind me, do you know, do you recall, I wonder if you remember, I'd like to know",
+}
+_OWN_WORDS = frozenset(("i", "me", "my", "our", "am", "was", "myself", "mine"))
+_OTHERS = ("parents", "kids", "neighbours", "friends", "grandparents", "sisters", "mum and dad", "in-laws", "cousins")
 
 
 class ExampleError(Exception):
@@ -84,13 +93,18 @@ def of_topics() -> Iterator[Example]:
             about = "" if prefix == ">" else "other" if any(role == "person" for _, role in pieces) else "user"
             feeling = next((flag for flag in flags if flag in _FEELINGS), "none")
             act, standing = _PREFIXES[prefix]
-            yield Example(pieces, act, about, standing, topic, feeling)
+            choices = [(text.split("|"), role) for text, role in pieces]
+            for n in range(max(len(texts) for texts, _ in choices)):
+                chosen = tuple((texts[n % len(texts)], role) for texts, role in choices)
+                yield Example(chosen, act, about, standing, topic, feeling)
 
 
 def of_acts() -> Iterator[Example]:
     for (act, *flags), line in sections(FOLDER / "acts.txt"):
         about, standing = "nobody" * ("nobody" in flags), "passing" * ("passing" in flags)
         yield Example(plain(line), act, about, standing, "none" * ("topicless" in flags))
+        if "framed" in flags:
+            yield from framed(Example(plain(line), act), 3)
 
 
 def holdings() -> dict[str, str]:
@@ -100,6 +114,24 @@ def holdings() -> dict[str, str]:
         for (topic, *flags), _ in sections(file):
             found[topic] = next((flag for flag in flags if flag in _HOLDINGS), found.get(topic, "many"))
     return found
+
+
+def of_others(example: Example) -> Iterator[Example]:
+    """Now and then, the same said of other people: "my parents live in Hull" must not be taken for "we" do."""
+    (opening, role), *rest = example.pieces
+    pronoun, _, remainder = opening.partition(" ")
+    words = set(example.text.lower().replace("'", " ").split()[1:])
+    dice = random.Random(example.text)
+    fits = example.act == "tells" and pronoun.lower() in ("i", "we") and role == "none" and not words & _OWN_WORDS
+    if fits and example.about == "user" and example.topic not in ("request", "decision") and dice.random() < 0.25:
+        whom = (("my ", "none"), (dice.choice(_OTHERS), "person"), (" " + remainder, "none"))
+        yield replace(example, pieces=(*whom, *rest), about="other")
+
+
+def framed(example: Example, times: int = 1) -> Iterator[Example]:
+    """The same command or question, behind "could you", "I wonder" and the like."""
+    for frame in random.Random(example.text).sample(_FRAMES[example.act].split(", "), times):
+        yield replace(example, pieces=((frame + " ", "none"), *example.pieces))
 
 
 def retyped(example: Example) -> Example:

@@ -1,6 +1,7 @@
 """The recipes for the heads of `memory.language.read`, and for any further head in `heads/`."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -28,6 +29,8 @@ _JOINERS = (
     " ",
     "... ",
 )
+_GOING_ON = (" and ", " and ", ", and ", ", ", ", ", ". ", ", especially ", ", mostly ", " and also ")
+_IN_PASSING = (" with my ", " with my ", " in my ", " and my ", " for my ", " on my ", " because of my ", " near our ")
 
 
 @cache
@@ -39,12 +42,21 @@ def sentence(text: str, model: MiniLM | None) -> Sentence:
 @cache
 def examples() -> list[Example]:
     written = [*lines.of_topics(), *lines.of_acts()]
+    written += [other for example in written for other in lines.of_others(example)]
+    questions = [each for each in written if each.act == "recalls" and each.topic != "same"]
+    written += [
+        longer
+        for each in questions[::4]
+        if each.text.lower().startswith(("wh", "how"))
+        for longer in lines.framed(each)
+    ]
     return [*written, *map(lines.retyped, written)]
 
 
 def labelled(label: str, model: MiniLM | None) -> list[Row]:
     chosen = dict.fromkeys((each.text, getattr(each, label)) for each in examples() if getattr(each, label))
-    return [_row(text, label, model) for text, label in chosen]
+    read = ((sentence(text, model), name) for text, name in chosen)
+    return [Row(each.features, each.act_numbers if label == "act" else each.vector, name) for each, name in read]
 
 
 def roles(model: MiniLM | None) -> list[Row]:
@@ -61,7 +73,9 @@ def cuts(_: MiniLM | None) -> list[Row]:
     """Messages with their cuts marked, and every other example joined to a second one."""
     written = [line.split("|") for _, line in lines.sections(lines.FOLDER / "cuts.txt")]
     single = [each for each in examples() if each.act != "keyword"]
-    joined = []
+    joined, values = [], defaultdict(list)
+    for each in single:
+        values[each.topic] += [text for text, role in each.pieces if role == "value"]
     for first in single:
         dice = random.Random(first.text)
         second = dice.choice(single).text
@@ -70,6 +84,11 @@ def cuts(_: MiniLM | None) -> list[Row]:
             second = second[2:]
         mark = joiner.rstrip("abdnostu ") if joiner.strip(".,! ") else joiner
         joined.append([first.text + mark, joiner.removeprefix(mark) + second])
+        if first.act == "presents":
+            joined.append([first.text + ":", second])
+        if first.act == "tells" and first.pieces[-1][1] == "value" and dice.random() < 0.4:  # a list goes on
+            longer = first.text + dice.choice(_GOING_ON) + dice.choice(values[first.topic])
+            joined.append([longer + ".", second] if dice.random() < 0.5 else [longer])
     return [row for clauses in (*written * 4, *joined) for row in _gaps(clauses)]
 
 
@@ -81,6 +100,19 @@ def _gaps(clauses: Sequence[str]) -> Iterator[Row]:
         if may_cut(tokens, at):
             yield Row(features.of_gap(tokens, start, at), None, "cut" if at in starts else "none")
         start = at if at in starts else start
+
+
+def owned(model: MiniLM | None) -> list[Row]:
+    """Each thing of `owned.txt`, as the tail of several statements on other matters."""
+    starts = [each.text for each in examples() if each.act == "tells" and " my " not in f" {each.text.lower()} "]
+    rows = []
+    for (label,), line in lines.sections(lines.FOLDER / "owned.txt"):
+        for thing in line.split(", "):
+            dice = random.Random(thing)
+            for ending in ("", "", "", " today", " a lot"):
+                read = sentence(dice.choice(starts).rstrip(".!") + dice.choice(_IN_PASSING) + thing + ending, model)
+                rows += [Row(*phrase, label) for phrase in read.my_phrases()[-1:]]
+    return rows
 
 
 def further(file: Path, model: MiniLM | None) -> list[Row]:
@@ -96,8 +128,9 @@ def _row(text: str, label: str, model: MiniLM | None) -> Row:
 def recipes() -> Iterator[Recipe]:
     yield Recipe("cut", cuts, least=3, meaning=False)
     for name in ("act", "about", "standing", "feeling"):
-        yield Recipe(name, partial(labelled, name), least=3)
-    yield Recipe("topic", partial(labelled, "topic"), least=3)
+        yield Recipe(name, partial(labelled, name), stretch=4, least=3)
+    yield Recipe("topic", partial(labelled, "topic"), trust=0.6, stretch=6, least=3)
+    yield Recipe("owned", owned, trust=0.5)
     yield Recipe("role", roles, trust=0.3, least=4)
     for file in sorted(lines.FOLDER.glob("heads/*.txt")):
         yield Recipe(file.stem, partial(further, file))

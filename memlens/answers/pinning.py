@@ -1,10 +1,10 @@
 """Which facts a message needs in its prompt, whatever recall makes of them."""
 
-from memlens.answers.finding import Query, query_of
-from memory import Fact, Pin, likely_topic, statements
+from memlens.answers.queries import Query, query_of
+from memory import Claim, Fact, Pin, filed_under, statements
 from memory.language import KIN, USER, Reading, fits, terms, topics
 
-LIKELY = 0.1  # the odds of a topic at which its facts are worth a place
+LIKELY = 0.05  # the odds of a topic at which its facts are worth a place
 
 
 def pin_for(reading: Reading, *acts: str) -> Pin:
@@ -17,13 +17,17 @@ def pin_for(reading: Reading, *acts: str) -> Pin:
     def pin(fact: Fact) -> bool:
         if not fact.current:
             return any(query.past and bears_on(query, fact) for query in queries)
-        if greets and fact.subject == USER and fact.attribute in ("name", "nickname"):
+        if greets and is_users_name(fact):
             return True
-        if any(s.topic.label == "same" or s.topic.chance(likely_topic(fact)) > 0.5 for s in told):
+        if any(s.topic.label == "same" or s.topic.chance(*filed_under(fact)) > 0.5 for s in told):
             return True
         return any(query.sentence.act.label != "hello" and bears_on(query, fact) for query in queries)
 
     return pin
+
+
+def is_users_name(fact: Fact | Claim) -> bool:
+    return fact.subject == USER and bool(fact.value) and fact.attribute.partition(";")[0] in ("name", "nickname")
 
 
 def bears_on(query: Query, fact: Fact) -> bool:
@@ -37,9 +41,9 @@ def bears_on(query: Query, fact: Fact) -> bool:
         return fits(query.named, fact.subject) or any(word in text for word in query.named)
     if query.wide:
         return not query.thing
-    topic = likely_topic(fact)
+    filed = filed_under(fact)
     if query.topic.label == "same":
-        return query.past or topics().get(topic) == "single"
-    if query.topic.label in KIN and fits([KIN[query.topic.label]], fact.subject):
+        return query.past or topics().get(filed[0]) == "single"
+    if query.topic.label in KIN and fits([KIN[query.topic.label]], f"{fact.subject} {text}"):
         return True
-    return query.topic.chance(topic) > LIKELY
+    return sum(query.topics.get(topic, 0) for topic in filed) > LIKELY

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from memlens.answers.finding import Match, Query, Told, best, facts_told, messages_told, query_of
+from memlens.answers.finding import Match, Told, closest, facts_told, matches, messages_told
+from memlens.answers.queries import Query, query_of
 from memory import Context, Message, users_words
 from memory.language import MiniLM, Reading, clipped, dated, day_of, listing, topics
 
 UNKNOWN = "I don't know. You haven't told me, or it is not in my prompt."
+CHANGED = "I don't know what holds now: what you told me before has changed."
 MOST_LISTED = 30
 MOST_READ = 1000  # characters of one old message
 
@@ -22,18 +24,15 @@ def recollect(reading: Reading, context: Context, now: datetime) -> str | None:
 
 def answer(query: Query, context: Context, embedder: MiniLM | None, now: datetime) -> str | None:
     """Facts answer first. What never became one is looked for in the messages and the summary."""
-    found = best(query, facts_told(sorted(context.facts, key=lambda fact: -fact.id), embedder))
-    everything = query.wide and not query.thing and not query.named
-    if not found:
-        found = best(query, _said(context, embedder))
-        if everything:
-            found = [each for each in found if each.told.sentence.standing.label != "passing"]
-        if topics().get(query.topic.label) in ("single", "keyed"):
-            found = [each for each in found if each.told.past or query.past][:1] * query.past or found[:1]
-    shown = _in_time(query, found)
-    if not shown:
-        return "I don't know what holds now: what you told me before has changed." if found and not query.past else None
-    return quoted([each.told for each in shown], now)
+    facts = matches(query, facts_told(sorted(context.facts, key=lambda fact: -fact.id), embedder))
+    found = facts or matches(query, _said(context, embedder))
+    if not facts and query.wide and not query.thing and not query.named:
+        found = [each for each in found if each.told.sentence.standing.label != "passing"]
+    if not facts and not query.past and topics().get(query.topic.label) in ("single", "keyed"):
+        found = closest(query, found)[:1]  # nothing marks a message as replaced, so only the newest answers
+    if shown := closest(query, _in_time(query, found)):
+        return quoted([each.told for each in shown][:: -1 if query.wide else 1], now)  # a list goes in the order told
+    return CHANGED if any(each.told.over for each in found) and not query.past else None
 
 
 def _in_time(query: Query, found: Sequence[Match]) -> list[Match]:
@@ -42,7 +41,9 @@ def _in_time(query: Query, found: Sequence[Match]) -> list[Match]:
     if query.past:
         return past or (holding if topics().get(query.topic.label) != "single" else [])
     if query.wide and not query.thing:
-        return [each for each in found if each.told.sentence.standing.label != "ended"]
+        return [each for each in found if not each.told.over]
+    if query.uses("did", "was", "were"):  # "what did I study?"
+        return [each for each in found if not each.told.over] or past
     if topics().get(query.topic.label) in ("single", "swapped") and not query.thing:
         return holding
     return holding or past

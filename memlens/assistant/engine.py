@@ -1,9 +1,9 @@
 """The built-in assistant. It reads only the context that a model would be sent."""
 
-from memlens.answers import UNKNOWN, Query, answer, query_of
+from memlens.answers import UNKNOWN, Query, answer, is_users_name, query_of
 from memlens.turn import Request
 from memory import Claim, Context, claims_in, statements
-from memory.language import USER, Reading, clipped, listing, off_the_record, read, secrets, split, terms
+from memory.language import Reading, clipped, listing, off_the_record, read, secrets, split, terms
 
 ASKING = ("recalls", "asks", "keyword", "foreign")
 FOREIGN = "I only understand English without a language model. Your message is saved, and its words will find it again."
@@ -33,10 +33,7 @@ def _repeats(reading: Reading) -> bool:
 
 def _greeting(claims: list[Claim], context: Context) -> str:
     known = sorted((fact for fact in context.facts if fact.current), key=lambda fact: -fact.id)
-    names = (
-        each for each in (*claims[::-1], *known) if each.subject == USER and each.attribute in ("name", "nickname")
-    )
-    name = next((each for each in names if each.value), None)
+    name = next((each for each in (*claims[::-1], *known) if is_users_name(each)), None)
     if name is None:
         return "Hello!"
     return f"Hello{'' if isinstance(name, Claim) else ' again'}, {name.value}!"
@@ -57,6 +54,7 @@ def _answers(request: Request, alone: bool) -> list[str]:
     """`alone` is whether the message does nothing but ask."""
     reading, context = request.reading, request.context
     asking = reading.doing(*ASKING) if len(reading.sentences) == 1 else reading.doing("recalls", "asks")
+    asking = asking or [s for s in reading.doing("chat") if alone and s.act.chance("keyword") > 0.15][:1]
     earlier = _earlier_queries(context, reading) if asking else []
     replies = []
     for sentence in asking:

@@ -6,14 +6,13 @@ A sure order that names one thing acts at once. Any other lists what would go, a
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from memlens.answers import Query, best, facts_told, messages_told, query_of
-from memlens.answers.pinning import bears_on
+from memlens.answers import Query, bears_on, closest, facts_told, matches, messages_told, query_of
 from memlens.turn import Answer
 from memory import FORGOTTEN, Conversation, Fact, Forgetting, Message, exchanges_of
 from memory.language import KIN, NOT_SAVED, MiniLM, Reading, Sentence, clipped, counted, off_the_record, read, respell
 
 NOTHING_DELETED = "I have deleted nothing."
-SURE = 0.8  # of the order, for it to act at once
+SURE = 0.7  # of the order, for it to act at once
 PLAIN = 0.5  # and the score of the one fact that it names
 MOST_LISTED = 10
 MOST_READ = 200  # facts that are set beside an order
@@ -76,6 +75,8 @@ def _order_in(reading: Reading, chat: Conversation, skip: int = 0) -> Order | No
         return replace(_last(chat, skip), waits=False) if points else None
     if tells and all(sentence.topic.label == "same" for sentence in orders):
         return None  # "Forget that, I live in York" is a correction
+    plain = any(sentence.act.sure > SURE and _uses_the_word(sentence) for sentence in orders)
+    orders = [sentence for sentence in orders if sentence.topic.label != "same"] or orders  # "that" is what it named
     facts = chat.user.facts(history=True)
     found = [_named(sentence, facts, chat, reading.embedder, skip) for sentence in orders]
     return Order(
@@ -83,7 +84,7 @@ def _order_in(reading: Reading, chat: Conversation, skip: int = 0) -> Order | No
         list(dict.fromkeys(message for order in found for message in order.messages)),
         tuple(name for order in found for name in order.names),
         any(order.everything for order in found),
-        any(order.waits for order in found) or not all(s.act.sure > SURE and _uses_the_word(s) for s in orders),
+        any(order.waits for order in found) or not plain,
     )
 
 
@@ -116,13 +117,15 @@ def _named(sentence: Sentence, facts: Sequence[Fact], chat: Conversation, embedd
         if m.role == "user"
         for told in messages_told(m.text, m, embedder)
     )
-    messages = list(dict.fromkeys(m.told.source for m in best(query, said) if isinstance(m.told.source, Message)))
+    messages = list(
+        dict.fromkeys(m.told.source for m in closest(query, matches(query, said)) if isinstance(m.told.source, Message))
+    )
     return Order(messages=messages, waits=len(messages) > 1 or not query.thing)
 
 
 def _matching(query: Query, facts: Sequence[Fact], embedder: MiniLM | None) -> tuple[list[Fact], float]:
     likely = sorted(facts[::-1], key=lambda fact: not bears_on(query, fact))[:MOST_READ]
-    found = best(query, facts_told(likely, embedder))
+    found = closest(query, matches(query, facts_told(likely, embedder)))
     return [m.told.source for m in found if isinstance(m.told.source, Fact)], min((m.score for m in found), default=0)
 
 

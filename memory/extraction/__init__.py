@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memory.extraction.changes import corrected, is_repeat, is_single, outdated
-from memory.extraction.labels import attribute, likely_topic, own_words, subject
-from memory.language import USER, Embedder, Reading, Sentence, off_the_record, read, read_whole, secrets, topics
+from memory.extraction.labels import attribute, filed_under, subject
+from memory.language import USER, Embedder, Reading, Sentence, off_the_record, read, read_whole, secrets, terms, topics
 from memory.records import Background, Claim, Fact, Message
 
-__all__ = ["as_claim", "claims_in", "extract_facts", "likely_topic", "statements"]
+__all__ = ["as_claim", "claims_in", "extract_facts", "filed_under", "statements"]
 
 LONGEST = 400  # characters of a fact that nobody asked to have kept
 
@@ -29,7 +29,8 @@ def statements(reading: Reading) -> list[Sentence]:
         told = reading.doing("tells", "keyword", "foreign")
     else:
         told = [s for s in reading.doing("tells") if s.about.label != "nobody" and s.standing.label != "passing"]
-    told = [s for s in told if len(s.text) <= LONGEST] + [reading.note] * bool(reading.note)  # type: ignore[list-item]
+        told = [s for s in told if s.topic.chance("none") < 0.8]
+    told = [s for s in told if len(s.text) <= LONGEST] + ([reading.note] if reading.note else [])
     if not told or off_the_record(reading):
         return []
     private = secrets(reading)
@@ -41,9 +42,12 @@ def claims_in(reading: Reading, facts: Sequence[Fact], before: Sequence[Message]
     claims: list[Claim] = []
     for sentence in statements(reading):
         if sentence.topic.label == "same" and sentence is not reading.note:
-            claims += corrected(sentence, facts, before)
+            claims += [_following(sentence, claims[-1])] if claims else corrected(sentence, facts, before)
             continue
-        whom = subject(sentence, [*reversed(claims), *facts])
+        known = [*reversed(claims), *facts]
+        if (whom := subject(sentence, known)) is None:
+            claims.append(_of_a_pet(sentence, known))
+            continue
         theirs = [fact for fact in facts if (fact.subject == USER) == (whom == USER)]
         ended = outdated(sentence, whom, theirs, reading.embedder)
         if ended or not is_repeat(sentence, whom, theirs, reading.embedder):
@@ -59,13 +63,27 @@ def as_claim(text: str, facts: Sequence[Fact] = (), embedder: Embedder | None = 
     sentence = read_whole(text, embedder)
     if sentence is None or sentence.act.label == "foreign" or len(read(text, embedder).doing("tells")) > 1:
         return Claim(text)
-    return replace(_claim(sentence, subject(sentence, facts)), text=text)
+    whom = subject(sentence, facts)
+    return replace(_claim(sentence, whom) if whom else _of_a_pet(sentence, facts), text=text)
+
+
+def _following(sentence: Sentence, first: Claim) -> Claim:
+    """ "Now it's teal" is about whatever the clause before it was about."""
+    return Claim(sentence.own_words, first.subject, first.attribute.replace("former ", ""), sentence.value)
+
+
+def _of_a_pet(sentence: Sentence, known: Sequence[Fact | Claim]) -> Claim:
+    """ "His name is Rex" is not the user's name. Its label says which pet was last spoken of."""
+    pet = next(fact for fact in known if fact.subject == USER and "pet" in filed_under(fact))
+    which = pet.attribute.partition("pet: ")[2] or pet.text
+    return Claim(sentence.own_words, USER, f"pet: {' '.join(dict.fromkeys(terms(which)))}", sentence.value)
 
 
 def _claim(sentence: Sentence, whom: str) -> Claim:
     if sentence.act.label == "foreign":
         return Claim(sentence.text)
-    return Claim(own_words(sentence), whom, attribute(sentence), sentence.value, is_single(sentence, whom))
+    single = is_single(sentence, whom)
+    return Claim(sentence.own_words, whom, attribute(sentence, single), sentence.value, single)
 
 
 def _bare_answer(reading: Reading, before: Sequence[Message]) -> list[Claim]:

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from memory.extraction.labels import PAST, has_name, likely_topic
-from memory.language import STOP_WORDS, USER, MiniLM, Sentence, fits, kind, read_whole, stem, tokenize, topics
+from memory.extraction.labels import PAST, filed_under, has_name
+from memory.language import KIN, STOP_WORDS, USER, MiniLM, Sentence, fits, kind, read_whole, stem, tokenize, topics
 from memory.records import Claim, Fact, Message
 
 SURE = 0.7  # of a head, before anything is replaced on its word
 COMPARED = 8  # known facts that are read again beside a new statement
 ALIKE = 0.3  # the cosine of two things of which one can take the other's place
+_PRONOUNS = frozenset(("i", "im", "ive", "my", "we", "weve", "our"))
+_OF_NOW = "days nowadays currently actually lately new sorry correction oops"
 
 
 def is_single(sentence: Sentence, whom: str) -> bool:
@@ -17,10 +19,17 @@ def is_single(sentence: Sentence, whom: str) -> bool:
     return (
         topics().get(sentence.topic.label) == "single"
         and min(sentence.topic.sure, sentence.about.sure, sentence.standing.chance("holds", "changed")) > SURE
-        and sentence.act.chance("tells") > SURE
+        and _is_plain_statement(sentence)
         and bool(sentence.value)
-        and (whom == USER or has_name(whom) or sentence.standing.label == "changed")
+        and (has_name(whom) or sentence.standing.label == "changed")
+        and not (whom == USER and any(token.word in ("he", "she", "his", "her") for token in sentence.tokens))
     )
+
+
+def _is_plain_statement(sentence: Sentence) -> bool:
+    """A fragment such as "hotel in Leeds" may be kept on a guess, but it replaces nothing."""
+    spoken = any(token.word in _PRONOUNS for token in sentence.tokens) or sentence.about.label == "other"
+    return sentence.act.chance("tells") > 0.9 and (spoken or sentence.standing.chance("changed", "ended") > SURE)
 
 
 def is_repeat(new: Sentence, whom: str, facts: Sequence[Fact], embedder: MiniLM | None) -> bool:
@@ -31,16 +40,20 @@ def is_repeat(new: Sentence, whom: str, facts: Sequence[Fact], embedder: MiniLM 
 
 def outdated(new: Sentence, whom: str, facts: Sequence[Fact], embedder: MiniLM | None) -> list[Fact]:
     """The facts that no longer hold once this is said."""
-    if new.standing.label == "once" or new.about.sure < SURE:
+    if new.standing.label == "once" or new.about.sure < SURE or not _is_plain_statement(new):
         return []
     changed = new.standing.chance("changed") > SURE
-    theirs = [f for f in facts if f.subject == whom or (changed and whom != USER and fits(whom.split(), f.subject))]
+    # A change may say less of whom it is about, and "Callum is my boss now" is about whoever was the boss.
+    named = [word for word in whom.split() if word in KIN or new.topic.label != "name"] or whom.split()
+    theirs = [f for f in facts if f.subject == whom or (changed and whom != USER and fits(named, f.subject))]
     if len({fact.subject for fact in theirs}) > 1:
         return []
     pairs = [(fact, old) for fact, old in _related(new, theirs, embedder) if old.standing.label != "once"]
-    pairs = [(fact, old) for fact, old in pairs if not _says_the_same(new, old)]
+    pairs = [(fact, old) for fact, old in pairs if not _says_the_same(new, old) and "pet: " not in fact.attribute]
     if turned := [fact for fact, old in pairs if _turns_round(new, old)]:
         return turned
+    if refigured := [fact for fact, old in pairs if _gives_another_figure(new, old)]:
+        return refigured
     alike = [(fact, old) for fact, old in pairs if _same_topic(new, old) and _same_feeling(new, old)]
     if new.standing.label == "ended":
         return _ended(new, alike) if new.standing.sure > SURE else []
@@ -61,11 +74,13 @@ def corrected(new: Sentence, facts: Sequence[Fact], before: Sequence[Message]) -
     old = just_saved[0]
     text, value = old.text, old.value
     for token in values:
-        places = [each for each in tokenize(value) if kind(each) == kind(token) or len(tokenize(value)) == 1]
-        if len(places) != 1 or kind(places[0]).startswith("<") != kind(token).startswith("<"):
+        places = [each for each in tokenize(text) if kind(each) == kind(token) and kind(token).startswith("<")]
+        if len(values) == len(tokenize(value)) == 1 and not places and not kind(token).startswith("<"):
+            places = [each for each in tokenize(text) if each.text == value]  # "no, Leeds"
+        if len(places) != 1:
             return []
-        mended = value[: places[0].start] + token.text + value[places[0].end :]
-        text, value = text.replace(value, mended, 1), mended
+        text = text[: places[0].start] + token.text + text[places[0].end :]
+        value = value.replace(places[0].text, token.text)
     return [Claim(text, old.subject, old.attribute, value, replaces=(old.id,))] if text != old.text else []
 
 
@@ -73,7 +88,7 @@ def _related(new: Sentence, facts: Sequence[Fact], embedder: MiniLM | None) -> I
     """The facts on its topic or with its words, those with its words first, each read as the new one was."""
     telling = _words(f"{new.value} {new.thing}")
     worded = [fact for fact in facts if any(word[:4] in fact.text.casefold() for word in telling)]
-    topical = (fact for fact in facts if new.topic.chance(likely_topic(fact)) > 0.2)
+    topical = (fact for fact in facts if new.topic.chance(*filed_under(fact)) > 0.2)
     for fact in dict.fromkeys((*worded[:COMPARED], *islice(topical, COMPARED))):
         if old := read_whole(fact.text, embedder):
             yield fact, old
@@ -86,7 +101,7 @@ def _words(text: str) -> set[str]:
 
 def _frame(sentence: Sentence) -> set[str]:
     """What is left to say which thing is meant, once the value is taken out."""
-    return _words(sentence.text) - _words(sentence.value)
+    return _words(sentence.text) - _words(sentence.value) - _words(_OF_NOW)
 
 
 def _same_topic(new: Sentence, old: Sentence) -> bool:
@@ -121,6 +136,14 @@ def _turns_round(new: Sentence, old: Sentence) -> bool:
     return opposed or (_same_topic(new, old) and (new.standing.label in PAST) != (old.standing.label in PAST))
 
 
+def _gives_another_figure(new: Sentence, old: Sentence) -> bool:
+    """ "My X is 58" after "my X is 31", whatever X may be."""
+    (*start, figure), (*old_start, old_figure) = new.tokens, old.tokens
+    words = [token.word for token in start]
+    same_form = words == [token.word for token in old_start] and words[:1] == ["my"] and words[-1:] == ["is"]
+    return same_form and not KIN.keys() & words and {kind(figure), kind(old_figure)} <= {"<number>", "<figure>"}
+
+
 def _ended(new: Sentence, alike: Sequence[tuple[Fact, Sentence]]) -> list[Fact]:
     """The fact that it names. "I sold my car" names none, and ends the only one that there is."""
     telling = _words(f"{new.value} {new.thing}")
@@ -133,13 +156,22 @@ def _ended(new: Sentence, alike: Sequence[tuple[Fact, Sentence]]) -> list[Fact]:
 
 def _same_thing(new: Sentence, alike: Sequence[tuple[Fact, Sentence]], changed: bool) -> list[Fact]:
     """One value for each thing. A change may name the thing more briefly, if only one can be meant."""
-    if not new.value:
+    another = any(token.word in ("a", "an", "another") and token.start < _value_at(new) for token in new.tokens)
+    if not new.value or (another and (not changed or "new" in new.text.lower())):  # "I have a meeting on Friday"
         return []
     if same := [fact for fact, old in alike if _frame(new) and _frame(new) == _frame(old)]:
         return same
     thing = _words(new.thing)
-    near = [fact for fact, old in alike if thing <= _words(old.text) and (thing or not old.thing)]
-    return near if changed and len(near) == 1 and (thing or new.feeling.label == "favourite") else []
+    near = [(fact, old) for fact, old in alike if thing <= _words(old.text) and (thing or not old.thing)]
+    if len(near) != 1 or not (thing or new.feeling.label == "favourite"):
+        return []
+    ((fact, old),) = near
+    return [fact] if changed or (len(_frame(new)) > 1 and _frame(new) <= _frame(old)) else []
+
+
+def _value_at(sentence: Sentence) -> int:
+    """Where the value starts, with its article."""
+    return sentence.start + sentence.text.find(sentence.value) - len("an ")
 
 
 def _swapped(new: Sentence, alike: Sequence[tuple[Fact, Sentence]]) -> list[Fact]:

@@ -6,20 +6,16 @@ from memory.language import KIN, USER, Sentence, fits, person, read_whole, topic
 from memory.records import Claim, Fact
 
 UNSURE = 0.5  # below this, the topic is only a guess, and is labelled as one
+POSSIBLE = 0.1  # the odds at which a second topic is noted too
 PAST = ("once", "ended")
-_LEADS = frozenset(("and", "but", "so", "also", "plus", "oh", "well", "btw", "fyi", "anyway", "because", "ok", ","))
+NO_TOPIC = ("anything", "conversation", "same", "none")
+ALSO = "; also "
 
 
-def own_words(sentence: Sentence) -> str:
-    """The clause, without the word that joined it to the one before."""
-    first = next((token for token in sentence.tokens if token.word not in _LEADS), sentence.tokens[0])
-    return sentence.text[first.start - sentence.start :]
-
-
-def attribute(sentence: Sentence) -> str:
-    """Such as "home", "former home", "likes food" or "detail: locker number"."""
+def attribute(sentence: Sentence, is_single: bool) -> str:
+    """Such as "home", "former home", "detail: locker number" or "likes music; also vehicle"."""
     topic, feeling = sentence.topic, sentence.feeling.label
-    if topic.label not in topics() or topic.label in ("anything", "conversation", "same"):
+    if topic.label in NO_TOPIC:
         return ""
     words = [
         "perhaps" * (topic.sure < UNSURE),
@@ -28,36 +24,52 @@ def attribute(sentence: Sentence) -> str:
         topic.label,
     ]
     keyed = feeling == "favourite" or topics()[topic.label] == "keyed"
-    return " ".join(filter(None, words)) + (f": {sentence.thing.lower()}" if keyed and sentence.thing else "")
+    label = " ".join(filter(None, words)) + (f": {sentence.thing.lower()}" if keyed and sentence.thing else "")
+    possible = (other for other, odds in topic.odds.items() if odds > POSSIBLE and not is_single)
+    others = [other for other in dict.fromkeys((*possible, *sentence.owned)) if other not in (topic.label, *NO_TOPIC)]
+    return label + (ALSO + ", ".join(others) if others else "")
 
 
-def likely_topic(fact: Fact) -> str:
-    """The topic that a fact was filed under. One that another extractor labelled is read again, by its words."""
-    filed = fact.attribute.partition(":")[0].rpartition(" ")[2]
-    if filed in topics():
-        return filed
+def filed_under(fact: Fact | Claim) -> list[str]:
+    """A fact's topics, the likeliest first. One that another extractor labelled is read again, by its words."""
+    label, _, others = fact.attribute.partition(ALSO)
+    filed = label.partition(":")[0].rpartition(" ")[2]
+    if filed in topics() and (fact.subject == USER or filed != "name"):  # to some extractors, "dog" is a subject
+        return [filed, *filter(None, others.split(", "))]
     sentence = read_whole(fact.text)
-    return sentence.topic.label if sentence else "none"
+    return [filed] * (filed in topics()) + [sentence.topic.label if sentence else "none"]
 
 
-def subject(sentence: Sentence, known: Sequence[Fact | Claim]) -> str:
-    """ "user", or a relation and a name. "Tomas" and "he" mean "brother tomas", if that is who is known."""
+def subject(sentence: Sentence, known: Sequence[Fact | Claim]) -> str | None:
+    """ "user", or a relation and a name; None for a pet. "Tomas" and "he" mean "brother tomas", if he is known."""
     if sentence.about.label != "other":
         return USER
     named = person(sentence.person)
     others = list(dict.fromkeys(fact.subject for fact in known if fact.subject != USER))  # the newest first
     if not named:
-        return others[0] if others else "someone"
+        return _meant_by_pronoun(known)
     if sentence.topic.label == "name":
         named = list(dict.fromkeys([*named, *person(sentence.value)]))
     same = [other for other in others if fits(named, other)]
     if len(same) == 1 and has_name(" ".join(named)):
         return same[0]
-    pets = (fact for fact in known if fact.subject == USER and fact.attribute.endswith("pet"))
+    pets = (fact for fact in known if fact.subject == USER and filed_under(fact)[0] == "pet")
     is_pet = not same and has_name(" ".join(named)) and any(fits(named, " ".join(person(pet.text))) for pet in pets)
-    return USER if is_pet else " ".join(named)
+    return None if is_pet else " ".join(named)
+
+
+def _meant_by_pronoun(known: Sequence[Fact | Claim]) -> str | None:
+    """Whoever was spoken of last."""
+    for fact in known[:3]:
+        if fact.subject != USER:
+            return fact.subject
+        if kin := [word for word in person(fact.text) if word in KIN]:
+            return kin[-1]
+        if "pet" in filed_under(fact):
+            return None
+    return "someone"
 
 
 def has_name(whom: str) -> bool:
     """Whether a subject is one person for certain, as "friend" is not."""
-    return any(word not in KIN for word in whom.split())
+    return whom != "someone" and any(word not in KIN for word in whom.split())

@@ -1,7 +1,7 @@
 """What the heads see of a sentence, of one token, and of the gap between two. After a change here, `make fit`."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from memory.language.english import MONTHS, NUMBERS, WEEKDAYS
 from memory.language.people import KIN
@@ -16,6 +16,21 @@ _CLASSES = (
     | {"u": "you", "ur": "your", "r": "are", "our": "my", "pls": "please", "plz": "please"}
     | dict.fromkeys(("favorite", "fav", "fave", "favorites", "favourites"), "favourite")
 )
+_GRAMMAR = {
+    word: role
+    for role, words in {
+        "<I>": "i im ive id we weve",
+        "<my>": "my our me us",
+        "<you>": "you your u ur youre yourself",
+        "<wh>": "what whats when whens where wheres who whos which why how hows",
+        "<aux>": "am is are was were do does did can could will would should may has have",
+        "<the>": "the a an this that some",
+        "<they>": "he she they it his her their hes shes its",
+        "<if>": "if imagine suppose pretend nearly almost",
+    }.items()
+    for word in words.split()
+}
+_LEADS = frozenset(("and", "but", "so", "also", "plus", "oh", "well", "btw", "fyi", "anyway", "because", "ok", ","))
 
 
 def kind(token: Token) -> str:
@@ -47,8 +62,29 @@ def of_sentence(tokens: Sequence[Token]) -> list[str]:
     found += [f"{stem(token.word)}~" for token in tokens if token.word not in STOP_WORDS and token.word.isalpha()]
     found += [f"{token.word[:4]}-" for token in tokens if len(token.word) > 4]  # survives most typos
     found += [f"{a} {b}" for a, b in (*pairwise(kinds), *pairwise(shapes))]
+    found += _opening(tokens[lead(tokens) :])
     found += ["<accents>" for token in tokens if not token.text.isascii() and token.text.isalpha()]
     return list(dict.fromkeys(found))
+
+
+def lead(tokens: Sequence[Token]) -> int:
+    """How many words, such as "oh and", come before a sentence really starts."""
+    return next((at for at, token in enumerate(tokens) if token.word not in _LEADS), 0)
+
+
+def _opening(tokens: Sequence[Token]) -> list[str]:
+    """The order of the first words tells a question or a command from a statement, whatever it is about."""
+    roles = [_GRAMMAR.get(token.word, "<other>") for token in tokens]
+    found = [f"opens {' '.join(roles[:n])}" for n in (1, 2, 3)] + [f"opens with {kind(tokens[0])}"]
+    return [*found, *(f"has {role}" for role in roles[1:]), f"{'with' if '<I>' in roles else 'no'} I"]
+
+
+def content_run(tokens: Sequence[Token]) -> list[Token]:
+    return list(takewhile(lambda token: token.is_word and token.word not in STOP_WORDS, tokens))
+
+
+def of_phrase(tokens: Sequence[Token]) -> list[str]:
+    return list(dict.fromkeys((f"first {stem(kind(tokens[0]))}", *(stem(kind(token)) for token in tokens))))
 
 
 def of_tokens(tokens: Sequence[Token], asks: bool) -> list[list[str]]:

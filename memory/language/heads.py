@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -48,10 +48,13 @@ class Linear:
         raised = np.exp(scores - scores.max())
         return dict(zip(self.labels, (raised / raised.sum()).tolist(), strict=True))
 
-    def choose(self, features: Iterable[str], numbers: NDArray[np.float32] | None = None) -> Choice:
+    def choose(
+        self, features: Iterable[str], numbers: NDArray[np.float32] | None = None, but: Collection[str] = ()
+    ) -> Choice:
+        """The likeliest label, `but` for some that cannot be."""
         known = [feature for feature in features if feature in self.rows]
         odds = self.odds(known, numbers)
-        label = max(odds, key=odds.__getitem__)
+        label = max((each for each in odds if each not in but), key=odds.__getitem__)
         column = self.labels.index(label)
         pulls = dict(zip(known, self.weights[[self.rows[f] for f in known], column].tolist(), strict=True))
         if numbers is not None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from memory.language.tokens import tokenize
+from memory.language.tokens import respell, tokenize
 
 USER = "user"
 
@@ -28,16 +28,22 @@ _WIDER = {
 }
 WIDER = {narrow: wide for wide, group in _WIDER.items() for narrow in group.split()}
 PRONOUNS = frozenset(("he", "she", "him", "her", "his", "they", "them", "their", "hes", "shes", "theyre"))
-_NO_NAME = frozenset(("my", "our", "a", "an", "the", "and", "of", "called", "named", "one", "two", "three", "both"))
+_NO_NAME = frozenset(
+    ("my", "our", "a", "an", "the", "and", "of", "called", "named", "one", "two", "three", "both", "who")
+)
 
 
 def person(words: str) -> list[str]:
     """Whom some words name, as a subject's words: "my mum Ana" gives mother, ana. A pronoun gives none."""
     named = (token.word for token in tokenize(words) if token.is_word and not token.word.isdecimal())
-    return list(dict.fromkeys(KIN.get(word, word) for word in named if word not in _NO_NAME and word not in PRONOUNS))
+    return list(dict.fromkeys(_as_kin(word) for word in named if word not in _NO_NAME and word not in PRONOUNS))
+
+
+def _as_kin(word: str) -> str:
+    return KIN.get(word) or (len(word) > 6 and KIN.get(respell(word, KIN) or "")) or word
 
 
 def fits(named: Iterable[str], subject: str) -> bool:
     """Whether a subject is all that is named: "sister ana" is "ana", "sister" and "sibling"."""
     words = {KIN.get(word, word) for word in subject.split()}
-    return set(named) <= words | {WIDER[word] for word in words if word in WIDER}
+    return set(named) <= words | {WIDER.get(word, word + "s") for word in words}

@@ -10,8 +10,11 @@ from typing import TYPE_CHECKING
 from memory.language import features, forms
 from memory.language.caches import cached
 from memory.language.embedder import Embedder, MiniLM
+from memory.language.features import kind
 from memory.language.heads import Choice, head
+from memory.language.people import KIN
 from memory.language.tokens import Token, tokenize
+from memory.language.words import STOP_WORDS
 
 if TYPE_CHECKING:
     import numpy as np
@@ -54,7 +57,22 @@ class Sentence:
         letters = [letter for letter in self.text if letter.isalpha()]
         if 2 * sum(letter >= "\u0370" for letter in letters) > len(letters):
             return _certain("foreign", "its script")
-        return self.choose("act")
+        asks = self.tokens[-1].word == "?"  # whatever else it does, a question states nothing
+        return head("act", self.vector is not None).choose(self.features, self.act_numbers, but=["tells"] * asks)
+
+    @property
+    def act_numbers(self) -> NDArray[np.float32] | None:
+        """Its vector mostly says what it is about. That of its first word says more of what it does."""
+        import numpy as np
+
+        if self.vector is None or self.word_vectors is None:
+            return None
+        return np.concatenate([self.vector * 0.6, self.word_vectors[features.lead(self.tokens)]])
+
+    @property
+    def own_words(self) -> str:
+        """Its text, without the word that joined it to the clause before."""
+        return self.text[self.tokens[features.lead(self.tokens)].start - self.start :]
 
     @cached_property
     def about(self) -> Choice:
@@ -76,6 +94,21 @@ class Sentence:
         return self.choose("feeling")
 
     @cached_property
+    def owned(self) -> list[str]:
+        """The topics that it touches in passing: "I sing in my Fiat" tells of a vehicle too."""
+        choices = (head("owned", self.vector is not None).choose(*phrase) for phrase in self.my_phrases())
+        return [choice.label for choice in choices if choice.label != "none" and choice.sure > 0.6]
+
+    def my_phrases(self) -> list[tuple[list[str], NDArray[np.float32] | None]]:
+        """The features and the vector of the words after each "my"."""
+        found = []
+        for at, token in enumerate(self.tokens, 1):
+            if token.word in ("my", "our") and (run := features.content_run(self.tokens[at : at + 3])):
+                vector = None if self.word_vectors is None else self.word_vectors[at : at + len(run)].mean(axis=0)
+                found.append((features.of_phrase(run), vector))
+        return found
+
+    @cached_property
     def roles(self) -> list[dict[str, float]]:
         """For each token, the odds that it is part of the "value", the "person", the "thing", or "none"."""
         tagger, vectors = head("role", self.word_vectors is not None), self.word_vectors
@@ -92,7 +125,17 @@ class Sentence:
             first -= 1
         while last + 1 < len(odds) and max(odds[last + 1 : last + 3]) >= 0.4:
             last += 1
-        return self.text[self.tokens[first].start - self.start : self.tokens[last].end - self.start]
+        return self.text[self.tokens[first].start - self.start : self._end_of_name(last) - self.start]
+
+    def _end_of_name(self, last: int) -> int:
+        """A name is taken whole, and with its relation: "Alex Brandt", "wife, Maureen"."""
+        end, kin = self.tokens[last], self.tokens[last].word in KIN
+        for token in self.tokens[last + 1 :] if kin or end.text.istitle() else ():
+            if token.text.istitle() and token.word not in STOP_WORDS and kind(token) == token.word:
+                end = token
+            elif not (token.word == "," and end.word in KIN):
+                break
+        return end.end
 
     @property
     def value(self) -> str:

@@ -1,9 +1,9 @@
 """Fit the weights in `memory/recall/weights.py` to questions whose evidence is known.
 
-    python -m benchmarks.fit_recall --messages locomo.jsonl --facts prefeval.jsonl
+    python -m benchmarks.fit_recall beam.jsonl realtalk.jsonl locomo.jsonl prefeval.jsonl
 
-It prints the weights, and how much evidence they find for each person when fitted on the others only.
-`benchmarks/recall.py` describes the files.
+People with conversations fit the clues that order messages, and people with facts fit closeness. It prints the weights,
+and how much evidence they find for each person when fitted on others only. `benchmarks/recall.py` describes the files.
 """
 
 import argparse
@@ -15,51 +15,49 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.recall import Person, read_people
-from memory.language import Embedder, MiniLM
-from memory.recall.closeness import Numbers
+from memory.language import MiniLM
+from memory.recall.clues import Clues
 from memory.recall.fact_index import FactIndex
 from memory.recall.message_index import MessageIndex
-from memory.recall.question import read_question
-from memory.recall.vectors import embed
+from memory.recall.query import read_query
+from memory.recall.term_index import Numbers
+from memory.recall.vectors import Encoder, cosines
 from memory.recall.weights import CLOSENESS, CLUES, Weight
 from memory.records import Fact, Message
 
-PENALTY = 0.3  # on large weights
+PENALTY = 1.0  # on large weights
 STEPS = 10
+FOLDS = 5
 
 
 @dataclass(frozen=True)
 class Example:
     """One question, with a row for each candidate."""
 
+    file: str
     person: int
     clues: Numbers
     trust: Numbers
     credit: Numbers  # each candidate's share of the evidence
 
 
-def examples(people: Sequence[Person], table: dict[str, Weight], embedder: Embedder) -> Iterator[Example]:
-    """Facts for the closeness table, and messages for the table of clues."""
-    for number, person in enumerate(people):
-        facts, messages = FactIndex(), MessageIndex()
-        rows = facts.rows([Fact(n, text, "user", "", "", datetime.now(UTC)) for n, text in enumerate(person.facts)])
-        messages.extend(
-            Message(0, n, said.role, said.text, said.at, said.name)
-            for n, conversation in enumerate(person.conversations)
-            for said in conversation
-        )
-        texts = person.facts if table is CLOSENESS else [message.text for message in messages.items]
-        vectors = embed(embedder, texts)
-        for asked in person.questions:
-            question = read_question(asked.ask)
-            cosines = (vectors @ embed(embedder, [messages.as_said(asked.ask)])[0]).astype(np.float64).clip(0, 1)
-            if table is CLOSENESS:
-                clues, trust = facts.clues(question, rows, cosines), np.ones(len(texts))
-            else:
-                clues, trust = messages.clues(question, cosines), messages.trust
-            credit = np.zeros(len(texts))
-            credit[[texts.index(text) for text in asked.gold if text in texts]] = 1 / len(asked.gold)
-            yield Example(number, np.column_stack([clues[clue] for clue in table]), trust, credit)
+def examples(file: str, number: int, person: Person, encoder: Encoder) -> Iterator[Example]:
+    facts, messages = FactIndex(), MessageIndex()
+    rows = facts.rows([Fact(n, text, "user", "", "", datetime.now(UTC)) for n, text in enumerate(person.facts)])
+    talk = enumerate(person.conversations)
+    messages.extend([Message(0, n, said.role, said.text, said.at, said.name) for n, each in talk for said in each])
+    texts = person.facts or [message.text for message in messages.items]
+    trust = np.ones(len(texts)) if person.facts else messages.trust
+    ranked = np.flatnonzero(trust)  # long replies are ranked by their passages
+    vectors = np.zeros((len(texts), encoder.dimensions), np.float32)
+    vectors[ranked] = encoder([texts[row] for row in ranked])
+    for asked in person.questions:
+        query, near = read_query(asked.ask), cosines(vectors, encoder([messages.as_said(asked.ask)])[0])
+        clues = facts.clues(query, rows, near) if person.facts else Clues(query, messages, near).for_order()
+        table = np.column_stack([clues[clue] for clue in (CLOSENESS if person.facts else CLUES)])
+        credit = np.zeros(len(texts))
+        credit[[texts.index(text) for text in asked.gold if text in texts]] = 1 / len(asked.gold)
+        yield Example(file, number, table[ranked], trust[ranked], credit[ranked])
 
 
 def fit(some: Sequence[Example], used: Sequence[int]) -> Numbers:
@@ -86,36 +84,36 @@ def fit(some: Sequence[Example], used: Sequence[int]) -> Numbers:
     return every
 
 
-def found(some: Sequence[Example], weights: Numbers, k: int) -> list[float]:
-    return [example.credit[np.argsort(-(example.clues @ weights) * example.trust)[:k]].sum() for example in some]
+def found(example: Example, weights: Numbers, k: int) -> float:
+    return float(example.credit[np.argsort(-(example.clues @ weights) * example.trust)[:k]].sum())
 
 
-def report(title: str, every: Sequence[Example], used: Sequence[int], k: int) -> Numbers:
+def report(title: str, every: Sequence[Example], table: dict[str, Weight], meaning: bool, k: int) -> Numbers:
+    used = [n for n, clue in enumerate(table) if meaning or "meaning" not in clue]
     weights = fit(every, used)
-    held_out = [
-        found([e for e in every if e.person == person], fit([e for e in every if e.person != person], used), k)
-        for person in sorted({example.person for example in every})
-    ]
-    print(f"{title}, top {k}: {100 * np.mean(found(every, weights, k)):.1f} as fitted,", end=" ")
-    print(f"{100 * np.concatenate(held_out).mean():.1f} leaving each person out", end=" ")
-    print(f"({', '.join(f'{100 * np.mean(credits):.0f}' for credits in held_out)})")
+    without = [fit([e for e in every if e.person % FOLDS != fold], used) for fold in range(FOLDS)]
+    for file in dict.fromkeys(example.file for example in every):
+        its = [example for example in every if example.file == file]
+        fitted = np.mean([found(example, weights, k) for example in its])
+        unseen = np.mean([found(example, without[example.person % FOLDS], k) for example in its])
+        print(f"{title}, {file}, top {k}: {100 * fitted:.1f} as fitted, {100 * unseen:.1f} when fitted on other people")
     return weights
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--messages", type=Path, help="people with conversations")
-    parser.add_argument("--facts", type=Path, help="people with facts")
-    args = parser.parse_args()
-    if args.messages:
-        every = list(examples(read_people(args.messages), CLUES, MiniLM()))
-        both = report("Messages with meaning", every, range(len(CLUES)), 10)
-        words = report("Messages by words", every, [n for n, clue in enumerate(CLUES) if "meaning" not in clue], 10)
+    parser.add_argument("files", type=Path, nargs="+")
+    encoder, of_facts, of_messages = Encoder(MiniLM()), list[Example](), list[Example]()
+    for file in parser.parse_args().files:
+        for number, person in enumerate(read_people(file)):
+            (of_facts if person.facts else of_messages).extend(examples(file.name, number, person, encoder))
+    if of_messages:
+        both = report("With meaning", of_messages, CLUES, True, 10)
+        words = report("By words", of_messages, CLUES, False, 10)
         for (clue, weight), with_meaning, alone in zip(CLUES.items(), both, words, strict=True):
             print(f'    "{clue}": Weight("{weight.signal}", {with_meaning:.1f}, {alone:.1f}),')
-    if args.facts:
-        every = list(examples(read_people(args.facts), CLOSENESS, MiniLM()))
-        weights = report("Facts", every, range(len(CLOSENESS)), 3)
+    if of_facts:
+        weights = report("Facts", of_facts, CLOSENESS, True, 3)
         # Only the ratios can be fitted to a ranking. The weight of meaning is chosen, and sets the cut-off.
         scaled = weights / weights[0] * CLOSENESS["meaning"].with_meaning
         print(*(f"    {clue}: {weight:.1f}" for clue, weight in zip(CLOSENESS, scaled, strict=True)), sep="\n")

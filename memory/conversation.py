@@ -319,7 +319,14 @@ class BaseConversation:
         corrects = recalled.corrections(facts, near, summary)
         pinned = [fact for fact in facts if (pin and pin(fact)) or fact.id in corrects][::-1]
         ranking = self._backend.recaller.rank(
-            known.user, message, facts, recalled.RANKED, messages=old_messages, leave_out=shown, unseen=view.messages
+            known,
+            message,
+            recalled.RANKED,
+            facts=facts,
+            messages=old_messages,
+            tools=options.old_tools,
+            leave_out=shown,
+            unseen=view.messages,
         )
         return recalled.with_pins(ranking, pinned, corrects)
 

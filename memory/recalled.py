@@ -124,7 +124,7 @@ class Chooser:
     def _line(self, hit: Hit) -> str:
         item, text = hit.item, dated(_one_line(hit.passage), hit.item.at)
         if isinstance(item, Message):
-            speaker = item.name or f"the {item.role}"
+            speaker = f"the tool {_one_line(hit.call)}" if hit.call else item.name or f"the {item.role}"
             return f"- On {item.at.date()} {speaker} said: {cut(text, MESSAGE_TOKENS, self._count)}"
         # "She is a nurse" does not say who is.
         whose = "" if item.subject == "user" or folded(item.subject) in folded(text) else f"about: {item.subject}, "

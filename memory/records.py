@@ -11,6 +11,7 @@ from memory.language import Reading, counted
 Role = Literal["user", "assistant", "tool", "system", "developer"]
 
 FORGOTTEN = "[forgotten]"  # what stands in a text where a value was
+ESSAY = 1500  # characters: more than friends write to each other in one message
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,11 @@ class Message:
     def tool_call_id(self) -> str | None:
         """The call that this is the result of."""
         return self.extra.get("tool_call_id") if self.extra else None
+
+    @property
+    def is_generated(self) -> bool:
+        """A tool's or an assistant's. A reply with a name on it is a second person's, unless it is an essay."""
+        return self.role == "tool" or (self.role == "assistant" and (not self.name or len(self.text) > ESSAY))
 
     @property
     def shown(self) -> str:
@@ -85,6 +91,7 @@ class Hit:
     relevant: bool = True  # False below the cut-off: ranked, but never put into a prompt
     replaced: bool = False  # a fact that no longer holds, or a message that states one
     span: tuple[int, int] | None = None  # where in a long message the passage that answers stands
+    call: str = ""  # for a tool's result, the call that it answers
 
     @property
     def passage(self) -> str:
@@ -93,9 +100,8 @@ class Hit:
 
     @property
     def text(self) -> str:
-        """A person's words come whole, and a long reply as its passage."""
-        item = self.item
-        return self.passage if isinstance(item, Message) and item.role == "assistant" and not item.name else item.text
+        """A person's words come whole, and a long reply or a tool's result as its passage."""
+        return self.passage if isinstance(self.item, Message) and self.item.is_generated else self.item.text
 
 
 @dataclass(frozen=True)

@@ -62,13 +62,13 @@ class Saving:
                 if self.context:
                     fresh = self.context.revision == known.revision
                     calls += saved_receipts.saving(known.user, said[-1], self.context.receipt, with_summary=fresh)
+                calls += backend.recaller.saving(known)
                 saved = self._write(sql, known, thread, said, claims or (), calls)
             saved = replace(saved, summary=draft.summary if draft and not self.forget else None)
 
             try:
                 if self.forget:
                     backend.clear_traces(known.user, rebuild=self.forget.everything)
-                backend.recaller.save(known.user)
             except StorageError as error:
                 self._notes.append(str(error))
             try:

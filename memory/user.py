@@ -23,7 +23,7 @@ from memory.errors import InputError
 from memory.extraction import as_claim, extract_facts
 from memory.facts import Ledger, tidy
 from memory.handle import Handle
-from memory.known import NOBODY, Known
+from memory.known import Known
 from memory.recall import Ranking
 from memory.records import (
     Checkpoint,
@@ -37,6 +37,7 @@ from memory.records import (
     ImportProgress,
     Loss,
     Message,
+    Progress,
 )
 from memory.rows import as_message
 from memory.schema import conversations, messages, users
@@ -203,14 +204,16 @@ class User:
     def recall(self, query: str, k: int = 5) -> list[Hit]:
         """The facts and old messages that best answer a question, best first. Replaced ones are left out."""
         query, k = check_text(query, "question", may_be_empty=True), check_number(k, "number of hits")
-        known = self._known()
-        return [] if known.user == NOBODY else self._backend.recaller.recall(known.user, query, known.facts, k)
+        return self._backend.recaller.recall(self._known(), query, k)
 
     def rank(self, query: str, k: int = 10, meaning: bool = True) -> Ranking:
         """The ranking behind `recall`, with the hits below the cut-off and the replaced ones."""
         query, k = check_text(query, "question", may_be_empty=True), check_number(k, "number of hits")
-        known = self._known()
-        return self._backend.recaller.rank(known.user, query, known.facts, k, meaning=meaning)
+        return self._backend.recaller.rank(self._known(), query, k, meaning=meaning)
+
+    def prepare(self, progress: Progress | None = None) -> None:
+        """Index and embed a backlog, so that no question waits. With `wait=False`, it embeds in the background."""
+        self._backend.recaller.prepare(self._known(), progress)
 
     # Checkpoints
 

@@ -34,6 +34,10 @@ NO_RUNTIME = (
 RECENT = 64  # texts whose vectors are kept, so that the reading, recall and the index embed a message once
 
 
+class EmbedderError(MemLensError):
+    """Meaning cannot be had just now. The text says why."""
+
+
 class MiniLM:
     """all-MiniLM-L6-v2 (int8 ONNX, 23 MB), from its hub or from a folder. Making one loads nothing."""
 
@@ -80,7 +84,7 @@ class MiniLM:
     def _require(self) -> None:
         self.wait()
         if not self.ready:
-            raise MemLensError(self.problem)
+            raise EmbedderError(self.problem)
 
 
 def ready(embedder: Embedder | None, wait: bool) -> bool:

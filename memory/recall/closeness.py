@@ -4,18 +4,11 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from memory.language.words import is_piece
+from memory.recall.term_index import Numbers, rarity
 from memory.recall.vocabulary import COMMON
 from memory.recall.weights import BY_TOPIC, DOUBT, SLIGHT_DOUBT, WEAK
-
-Numbers = NDArray[np.float64]
-
-
-def rarity(holders: int, texts: int) -> float:
-    """BM25's weight for a term that so many of the texts hold."""
-    return math.log(1 + (texts - holders + 0.5) / (holders + 0.5))
 
 
 def closeness(

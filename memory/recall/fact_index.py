@@ -5,11 +5,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from memory.language.words import terms
-from memory.recall.closeness import Numbers, closeness
-from memory.recall.question import Question
+from memory.recall.closeness import closeness
+from memory.recall.query import Query
+from memory.recall.term_index import Numbers, root_of
 from memory.recall.vocabulary import COMMON, topics_of
 from memory.recall.weights import WEAK
 from memory.records import Fact
+
+_NAMING = terms("name called")
 
 
 class FactIndex:
@@ -22,6 +25,7 @@ class FactIndex:
         self.size = 0  # bytes, roughly
         self._words: dict[str, list[int]] = {}  # term -> the rows that have it, in their text or their labels
         self._topics: dict[str, list[int]] = {}
+        self._bearers: dict[int, frozenset[str]] = {}  # a row that gives a name -> the terms for who has it
         self._rows: dict[tuple[int, str], int] = {}
 
     def rows(self, facts: Sequence[Fact]) -> list[int]:
@@ -33,41 +37,45 @@ class FactIndex:
     def sharing(self, said: Iterable[str]) -> set[int]:
         return {row for term in said for row in self._words.get(term, ())}
 
-    def clues(self, question: Question, rows: list[int], cosines: Numbers | None) -> dict[str, Numbers]:
-        subjects = np.array([self.items[row].subject for row in rows], object)
+    def clues(self, query: Query, rows: list[int], cosines: Numbers | None) -> dict[str, Numbers]:
         # Once "my dog is called Biscuit", every fact about the dog answers to "Biscuit".
-        named = {term: self.items[row].subject for row in rows if self._names(row) for term in self.values[row]}
+        bearers = {term: self._bearers[row] for row in rows if row in self._bearers for term in self.values[row]}
 
         def held(postings: dict[str, list[int]], term: str) -> Numbers:
             marks = np.zeros(len(self.items))
             marks[postings.get(term, [])] = 1
             return marks[rows]
 
+        def by_example(term: str) -> Numbers:
+            of_bearer = np.min([held(self._words, word) for word in bearers[term]], axis=0) if term in bearers else 0
+            return np.maximum(held(self._topics, term), of_bearer)
+
         clues = closeness(
-            question.personal,
-            {term: held(self._words, term) for term in question.terms},
-            {term: np.maximum(held(self._topics, term), subjects == named.get(term)) for term in question.terms},
+            query.personal,
+            {term: np.maximum(held(self._words, term), held(self._words, root_of(term))) for term in query.terms},
+            {term: by_example(term) for term in query.terms},
             np.zeros(len(rows)) if cosines is None else cosines[rows],
         )
-        if not question.personal or not COMMON.issuperset(question.terms):
+        if not query.personal or not COMMON.issuperset(query.terms):
             return clues
         # "What is my name?" names nobody else, so it does not ask for the dog's.
-        own = np.where(subjects == "user", 1, WEAK)
+        own = np.where([self.items[row].subject == "user" and row not in self._bearers for row in rows], 1, WEAK)
         return {clue: values * own for clue, values in clues.items()}
 
-    def _names(self, row: int) -> bool:
-        fact = self.items[row]
-        return fact.attribute == "name" and fact.subject != "user"
-
     def _add(self, fact: Fact) -> None:
-        said = frozenset(terms(fact.text))
-        own = said.union(terms(fact.attribute), terms(fact.subject) if fact.subject != "user" else ())
+        said, value = frozenset(terms(fact.text)), frozenset(terms(fact.value))
+        subject = frozenset(terms(fact.subject) if fact.subject != "user" else ())
+        own = said.union(terms(fact.attribute), subject)
         topics = topics_of(own)
         row = self._rows[fact.id, fact.text] = len(self.items)
-        for postings, keys in ((self._words, own), (self._topics, topics)):
+        for postings, keys in ((self._words, own.union(map(root_of, own))), (self._topics, topics)):
             for key in keys:
                 postings.setdefault(key, []).append(row)
+        bearer = (subject or said) - value - COMMON
+        names_the_user = not subject and fact.attribute in ("name", "nickname")
+        if bearer and not own.isdisjoint(_NAMING) and not names_the_user:
+            self._bearers[row] = bearer
         self.items.append(fact)
         self.said.append(said)
-        self.values.append(frozenset(terms(fact.value)) or said)
+        self.values.append(value or said)
         self.size += 1500 + 2 * len(fact.text) + 150 * (len(own) + len(topics))

@@ -1,24 +1,25 @@
 """One list from the hits among facts and among messages, with one place for each thing that is known."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from memory.language.words import terms
 from memory.recall.fact_index import FactIndex
-from memory.recall.question import Question
-from memory.recall.telling import by_assistant
+from memory.recall.query import Query
 from memory.recall.vocabulary import COMMON
 from memory.records import Fact, Hit, Message
 
 MOST_REPEATS = 200  # messages passed over in search of one that says something new
 LONGEST_ECHO = 15  # terms: a longer reply that mentions a current fact has more to say
 FILLER = 2  # terms that a message may have beyond its facts' and still say no more than they do
+_YOU = re.compile(r"\byour?\b", re.IGNORECASE)
 
 
 class Merger:
-    def __init__(self, question: Question, index: FactIndex, facts: Sequence[Fact]) -> None:
-        self._question, self._index = question, index
+    def __init__(self, query: Query, index: FactIndex, facts: Sequence[Fact]) -> None:
+        self._query, self._index = query, index
         self._facts = dict(zip(index.rows(facts), facts, strict=True))  # by row in the index
         self._noted_at = {fact.id: fact.at for fact in facts}
         self._by_source: dict[int | None, list[int]] = {}
@@ -26,16 +27,22 @@ class Merger:
             self._by_source.setdefault(fact.source_id, []).append(row)
         self._placed: dict[int, Hit] = {}  # by fact id
 
-    def merge(self, fact_hits: Iterator[Hit], message_hits: Iterator[Hit], k: int) -> list[Hit]:
+    def merge(
+        self, fact_hits: Iterator[Hit], message_hits: Iterator[Hit], passage_hits: Iterator[Hit], k: int
+    ) -> list[Hit]:
         """The best `k` of each kind and the replaced ones among them. Relevant hits lead."""
         self._placed = {hit.item.id: hit for hit in _first(fact_hits, k)}
         messages = _first(filter(None, map(self._admit, islice(message_hits, k + MOST_REPEATS))), k)
-        return sorted([*self._placed.values(), *messages], key=lambda hit: (not hit.relevant, -hit.score))
+        messages += _first(filter(None, map(self._admit, passage_hits)), k)
+        once = {hit.item.id: hit for hit in sorted(messages, key=_best_first)[::-1]}  # a long one can be in both lists
+        return sorted([*self._placed.values(), *list(once.values())[::-1]], key=_best_first)
 
     def _admit(self, hit: Hit) -> Hit | None:
         """A message that states a fact gives way to it, unless it is found for what else it says."""
         assert isinstance(hit.item, Message)
-        said = set(terms(hit.text)) if self._facts else set()
+        if not self._facts or (hit.span and hit.item.is_generated and not _YOU.search(hit.text)):
+            return hit  # "the train from Lyon" in a long reply does not say where the user lives
+        said = set(terms(hit.text))
         rows = self._by_source.get(hit.item.id) or self._repeated(hit.item, said)
         stated = [self._facts[row] for row in rows]
         if not stated:
@@ -45,9 +52,9 @@ class Merger:
             return None if any(rival.relevant for rival in rivals) else replace(hit, relevant=False, replaced=True)
         more = said.difference(*(self._index.said[row] for row in rows))
         outscores = all(not rival.relevant and rival.score < hit.score for rival in rivals)
-        asked_for = hit.relevant and not by_assistant(hit.item) and (more - COMMON).intersection(self._question.terms)
+        asked_for = hit.relevant and not hit.item.is_generated and (more - COMMON).intersection(self._query.terms)
         if not (asked_for or (outscores and (len(more) > FILLER or "date" in hit.signals))):
-            tells_more = hit.relevant and not by_assistant(hit.item) and len(more - COMMON) > FILLER
+            tells_more = hit.relevant and not hit.item.is_generated and len(more - COMMON) > FILLER
             return hit if tells_more else None
         for rival in rivals:
             del self._placed[rival.item.id]
@@ -55,7 +62,7 @@ class Merger:
 
     def _repeated(self, message: Message, said: set[str]) -> list[int]:
         """The facts that a user says again, or whose value the assistant echoes."""
-        echo = by_assistant(message)
+        echo = message.is_generated
 
         def repeats(row: int) -> bool:
             fact, needed = self._facts[row], (self._index.values if echo else self._index.said)[row]
@@ -66,6 +73,10 @@ class Merger:
             return echo or message.at <= self._noted_at.get(fact.replaced_by, message.at)
 
         return list(filter(repeats, sorted(self._index.sharing(said) & self._facts.keys())))
+
+
+def _best_first(hit: Hit) -> tuple[bool, float]:
+    return not hit.relevant, -hit.score
 
 
 def _first(hits: Iterator[Hit], k: int) -> list[Hit]:

@@ -6,11 +6,13 @@ from itertools import chain, islice
 
 import numpy as np
 
-from memory.recall.closeness import Numbers
+from memory.recall.clues import Clues
 from memory.recall.fact_index import FactIndex
 from memory.recall.message_index import MessageIndex
-from memory.recall.question import Question
-from memory.recall.weights import CLOSENESS, CLUES, CUTOFF, FAINT, Weight, beyond_chance, weights_of
+from memory.recall.passage_index import Passage
+from memory.recall.query import Query
+from memory.recall.term_index import Numbers
+from memory.recall.weights import CLOSENESS, CLUES, CUTOFF, FAINT, FURTHER, REPLY, Weight, beyond_chance, weights_of
 from memory.records import Fact, Hit, Message
 
 DEPTH = 10  # only so many of the best messages can pass the cut-off
@@ -19,9 +21,9 @@ JUST_UNDER = 0.95 * CUTOFF
 BY_COMPANY = 0.55 * CUTOFF  # the most that a message gets for nothing but where it stands
 
 
-def rank_facts(question: Question, index: FactIndex, facts: Sequence[Fact], cosines: Numbers | None) -> Iterator[Hit]:
+def rank_facts(query: Query, index: FactIndex, facts: Sequence[Fact], cosines: Numbers | None) -> Iterator[Hit]:
     """Facts that have anything in common with the question, best first. Of equals, the newer leads."""
-    shares = _shares(CLOSENESS, index.clues(question, index.rows(facts), cosines), cosines is not None)
+    shares = _shares(CLOSENESS, index.clues(query, index.rows(facts), cosines), cosines is not None)
     scores = np.sum(list(shares.values()), axis=0)
     for row in np.lexsort(([-fact.id for fact in facts], -scores)):
         if scores[row] > 0:
@@ -29,20 +31,16 @@ def rank_facts(question: Question, index: FactIndex, facts: Sequence[Fact], cosi
             yield hit if facts[row].current else replace(hit, relevant=False, replaced=True)
 
 
-def rank_messages(
-    question: Question, index: MessageIndex, cosines: Numbers | None, leave_out: Collection[int]
-) -> Iterator[Hit]:
+def rank_messages(clues: Clues, index: MessageIndex, by_meaning: bool, leave_out: Collection[int]) -> Iterator[Hit]:
     """Messages that have anything in common with the question, or stand near one that has.
 
     The clues put them in order, but some message comes first for any question at all. So closeness sets the
     scale: the first scores what the closest of the leaders would as a fact, and the rest in proportion.
     """
-    by_meaning = cosines is not None
-    clues = index.clues(question, cosines)
-    shares = _shares(CLUES, clues, by_meaning)
+    shares = _shares(CLUES, clues.for_order(), by_meaning)
     found = shares["words"] + shares["meaning"] + shares["neighbours"] + shares["date"] > 0
     scores = np.sum(list(shares.values()), axis=0) * index.trust * found
-    close = _shares(CLOSENESS, index.closeness(question, cosines, clues["date"]), by_meaning)
+    close = _shares(CLOSENESS, clues.for_closeness(), by_meaning)
     closeness = sum(close.values()) * index.trust * beyond_chance(len(index.items))
 
     order = _offered(np.argsort(scores, kind="stable")[::-1][: np.count_nonzero(scores)], index, leave_out)
@@ -55,6 +53,20 @@ def rank_messages(
             else min(height, JUST_UNDER, BY_COMPANY + closeness[row] / 2)
         )
         yield _hit(index.items[row], shares, row, index.trust[row] * top / scores[leaders[0]])
+
+
+def rank_passages(
+    nearest: Iterable[tuple[Passage, dict[str, Numbers]]], messages: int, by_meaning: bool
+) -> Iterator[Hit]:
+    """Each message's closest passage, scored as a fact would be. Replies echo one another, so each next counts less."""
+    scored = [(passage, _shares(CLOSENESS, clues, by_meaning)) for passage, clues in nearest]
+    scale, seen = REPLY * beyond_chance(messages), set[int | str]()
+    for passage, shares in sorted(scored, key=lambda each: -sum(share[0] for share in each[1].values())):
+        hit = _hit(passage.message, shares, 0, scale)
+        if hit.score and seen.isdisjoint(marks := (passage.message.id, passage.text)):
+            yield replace(hit, span=passage.span, call=passage.call)
+            seen.update(marks)
+            scale *= FURTHER
 
 
 def _offered(rows: Iterable[int], index: MessageIndex, leave_out: Collection[int]) -> Iterator[int]:

@@ -4,33 +4,36 @@ from __future__ import annotations
 
 import threading
 from collections import OrderedDict
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import select
 
-from memory import schema
 from memory.errors import StorageError
-from memory.language.embedder import Embedder, MiniLM, reads, ready
+from memory.language.embedder import Embedder, EmbedderError, MiniLM, reads, ready
 from memory.recall.weights import CUTOFF, FAINT
-from memory.records import Fact, Hit
+from memory.records import Fact, Hit, Progress
+from memory.rows import id_of
+from memory.schema import users
+from memory.statements import COMMIT, Call, Statement, together
 
 if TYPE_CHECKING:  # numpy and the word tables load with the first question, not with `import memory`
-    import numpy as np
-    from numpy.typing import NDArray
-
     from memory.database import Database
+    from memory.known import Known
     from memory.recall.user_index import UserIndex
-    from memory.recall.vectors import Vectors
+    from memory.recall.vectors import Encoder
 
-CACHE_BYTES = 100_000_000  # for all users; 10,000 messages take about 40 MB
+CACHE_BYTES = 60_000_000  # for all users; 10,000 messages take about 28 MB
 SHORT_BACKLOG = 100  # texts that are embedded on the spot even when nobody may be kept waiting
+SAVE_EVERY = 500  # texts of a backlog
 BY_WORDS = "Recall went by words alone."
 
-_NEWEST = select(func.max(schema.messages.c.id)).where(schema.messages.c.user_id == bindparam("user"))
-_STATE = select(schema.users.c.revision, _NEWEST.scalar_subquery()).where(schema.users.c.id == bindparam("user"))
+Unseen = tuple[tuple[int, int], ...]
+
+# Holding the user's row keeps a forgetting from slipping in between the check of the revision and the insert.
+_REVISION = Statement(select(users.c.revision).where(users.c.id == id_of("user")).with_for_update())
 
 
 @dataclass(frozen=True)
@@ -41,54 +44,79 @@ class Ranking:
     notes: tuple[str, ...] = ()  # why meaning was wanted and not used
 
 
-class _NoMeaning(Exception):
-    """Meaning cannot be used for this question. The text says why."""
-
-
 class Recaller:
     def __init__(self, database: Database, embedder: Embedder | None, wait: bool = True) -> None:
         self._database, self._embedder, self._wait = database, embedder, wait
-        self._embedder_id = ""
-        self._indexes: OrderedDict[tuple[int, tuple[tuple[int, int], ...]], UserIndex] = OrderedDict()
+        self._encoder: Encoder | None = None
+        self._indexes: OrderedDict[tuple[int, Unseen], UserIndex] = OrderedDict()
         self._lock = threading.Lock()
         self._one_backlog_at_a_time = threading.Lock()
 
     def rank(
         self,
-        user: int,
-        query: str,
-        facts: Sequence[Fact],
+        known: Known,
+        question: str,
         k: int = 10,
         *,
+        facts: Sequence[Fact] | None = None,
         messages: bool = True,
+        tools: bool = True,
         meaning: bool = True,
+        replaced: bool = True,
         leave_out: Collection[int] = (),
-        unseen: Sequence[tuple[int, int]] = (),
+        unseen: Unseen = (),
     ) -> Ranking:
-        """The best `k` of these facts (replaced ones too) and of the user's messages. It writes nothing.
+        """The best `k` of the user's facts and messages. It takes one round trip, and writes nothing.
 
         Messages in `leave_out` are not offered. Those in an `unseen` range of ids (after, through] count for
         nothing at all, so the ranking is what it would be had they never been said.
         """
-        found = self._search(user, query, facts, k, messages, meaning, frozenset(leave_out), tuple(unseen))
-        return Ranking(found.hits[:k], CUTOFF, found.by_meaning, found.notes)
+        from memory.recall.query import read_query
 
-    def recall(self, user: int, query: str, facts: Sequence[Fact], k: int) -> list[Hit]:
+        query, facts = read_query(question), known.facts if facts is None else facts
+        if query.small_talk or k < 1 or not (facts or (messages and known.said)):
+            return Ranking()
+        encoder, why = self._ready(self._wait) if meaning else (None, "")
+        if self._embedder and not reads(self._embedder, question):
+            encoder, why = None, ""
+        with self._caught_up(known, facts, unseen, messages, encoder) as index:
+            left_out = {*leave_out, *(() if tools else index.passages.tool_results)} if messages else None
+            if not facts and index.offers_nothing(left_out or ()):
+                return Ranking()
+            waiting = index.missing if messages else len(index.fact_vectors.missing)
+            if encoder and not self._wait and waiting > SHORT_BACKLOG:
+                self._start_backlog(index)
+                encoder, why = None, f"Older texts are still being read for meaning ({index.missing:,} to go)."
+            try:
+                hits = index.hits(query, facts, k, encoder, left_out)
+            except EmbedderError as error:
+                hits, encoder, why = index.hits(query, facts, k, None, left_out), None, str(error)
+        best = tuple(hit for hit in hits if replaced or not hit.replaced)[:k]
+        return Ranking(best, CUTOFF, bool(encoder), (f"{why} {BY_WORDS}",) if why else ())
+
+    def recall(self, known: Known, question: str, k: int) -> list[Hit]:
         """A search: the best `k` that still hold. Near misses of the cut-off come last, marked as not relevant."""
-        found = self._search(user, query, facts, k, True, True, (), ())
-        self.save(user)
-        return [hit for hit in found.hits if not hit.replaced and hit.score >= FAINT][:k]
+        hits = self.rank(known, question, k, replaced=False).hits
+        if index := self._indexes.get((known.user, ())):
+            self._save(index)
+        return [hit for hit in hits if hit.score >= FAINT]
 
-    def save(self, user: int) -> None:
-        """Store the vectors that wait in memory. They are only a cache, so failing to is no error."""
+    def prepare(self, known: Known, progress: Progress | None = None) -> None:
+        """Index the user's texts, then embed and store those with no vector: now, or in the background."""
+        if not (known.facts or known.said):
+            return
+        encoder, why = self._ready(self._wait)
+        with self._caught_up(known, known.facts, (), True, encoder) as index:
+            if not self._wait and (index.missing or why):
+                self._start_backlog(index)
+        if self._wait and encoder:
+            self._clear_backlog(index, encoder, progress)
+
+    def saving(self, known: Known) -> list[Call]:
+        """The statements that store new vectors, for a transaction that holds this user's turn to write."""
         with self._lock:
-            indexes = [index for index in self._indexes.values() if index.user == user]
-        if waiting := [vectors for index in indexes for vectors in index.vectors if vectors.unsaved]:
-            with suppress(StorageError), self._database.write() as sql:
-                # Holding the user's row keeps a forgetting from slipping in between the check and the insert.
-                sql.execute(select(schema.users.c.id).where(schema.users.c.id == user).with_for_update())
-                for vectors in waiting:
-                    vectors.save(self._database, sql, self._embedder_id)
+            indexes = [i for i in self._indexes.values() if (i.user, i.revision) == (known.user, known.revision)]
+        return [call for index in indexes for call in self._saving(index, wait=False)]
 
     def drop(self, user: int) -> None:
         """Let go of a user's text at once. Other processes do so when they next see the user's revision."""
@@ -100,57 +128,33 @@ class Recaller:
         with self._lock:
             self._indexes.clear()
 
-    def _search(
-        self,
-        user: int,
-        query: str,
-        facts: Sequence[Fact],
-        k: int,
-        messages: bool,
-        meaning: bool,
-        leave_out: Collection[int],
-        unseen: tuple[tuple[int, int], ...],
-    ) -> Ranking:
-        from memory.recall.question import read_question
+    # The indexes
 
-        question = read_question(query)
-        index, newest = self._index(user, unseen)
-        if index is None or question.small_talk or k < 1:
-            return Ranking()
-        vector, notes = None, []
-        with index.lock:
-            index.facts.rows(facts)
-            if messages:
-                index.catch_up(self._database, newest)
-                query = index.messages.as_said(query)
-            messages = messages and any(message.id not in leave_out for message in index.messages.items)
-            if meaning and self._embedder is not None and (facts or messages):
-                try:
-                    vector = self._meaning(self._embedder, query, index, index.vectors[: 1 + messages])
-                except _NoMeaning as why:
-                    notes.append(f"{why} {BY_WORDS}")
-            hits = index.hits(question, vector, facts, k, messages, leave_out)
-        self._trim()
-        return Ranking(tuple(hits), CUTOFF, vector is not None, tuple(notes))
-
-    def _index(self, user: int, unseen: tuple[tuple[int, int], ...]) -> tuple[UserIndex | None, int]:
-        """The user's index, begun afresh if any process has changed their old rows; and their newest message."""
+    @contextmanager
+    def _caught_up(
+        self, known: Known, facts: Sequence[Fact], unseen: Unseen, messages: bool, encoder: Encoder | None
+    ) -> Iterator[UserIndex]:
+        """The user's index, locked. It is begun afresh if any process has changed their old rows."""
         from memory.recall.user_index import UserIndex
 
-        with self._database.read() as sql:
-            revision, newest = sql.execute(_STATE, {"user": user}).first() or (None, None)
+        for last_try in (False, True):
+            with self._lock:
+                index = self._indexes.pop((known.user, unseen), None)
+                if index is None or index.revision != known.revision:
+                    index = UserIndex(known.user, known.revision, unseen)
+                self._indexes[known.user, unseen] = index
+            with index.lock:
+                index.facts.rows(facts)
+                if not (stands := index.catch_up(self._database, encoder, messages)):
+                    self.drop(known.user)  # if `known` is itself outdated, the next index serves this question only
+                if stands or last_try:
+                    yield index
+                    break
+        self._trim()
+
+    def _holds(self, index: UserIndex) -> bool:
         with self._lock:
-            index = self._indexes.get((user, unseen))
-        if revision is None or (index and index.revision != revision):
-            self.drop(user)
-        if revision is None:
-            return None, 0
-        if index is None or index.revision != revision:
-            index = UserIndex(user, revision, unseen)
-        with self._lock:
-            self._indexes[user, unseen] = index
-            self._indexes.move_to_end((user, unseen))
-        return index, newest or 0
+            return index in self._indexes.values()
 
     def _trim(self) -> None:
         """Let the longest unused indexes go. The one in use stays, however large."""
@@ -159,45 +163,74 @@ class Recaller:
             while size > CACHE_BYTES and len(self._indexes) > 1:
                 size -= self._indexes.popitem(last=False)[1].size
 
-    def _meaning(
-        self, embedder: Embedder, query: str, index: UserIndex, needed: Sequence[Vectors]
-    ) -> NDArray[np.float32] | None:
-        """The question's vector, once all that it will be compared with has one too."""
-        from memory.recall.vectors import embed, identify
+    # Meaning
 
-        if not reads(embedder, query):
-            return None
-        if not ready(embedder, self._wait) and isinstance(embedder, MiniLM):
+    def _ready(self, wait: bool) -> tuple[Encoder | None, str]:
+        """The embedder, if it can be used now; or else why not."""
+        from memory.recall.vectors import Encoder
+
+        embedder = self._embedder
+        if embedder is None:
+            return None, ""
+        if not ready(embedder, wait) and isinstance(embedder, MiniLM):
             arrived = f" ({embedder.progress:.0%} downloaded)" if embedder.progress else ""
-            raise _NoMeaning(embedder.problem or f"MiniLM is still loading{arrived}.")
-        if not index.embedding:
-            try:
-                self._embedder_id = self._embedder_id or identify(embedder)
-                vector: NDArray[np.float32] = embed(embedder, [query])[0]
-                for vectors in needed:
-                    vectors.load(self._database, self._embedder_id, len(vector))
-                if self._wait or sum(len(vectors.missing) for vectors in needed) <= SHORT_BACKLOG:
-                    for vectors in needed:
-                        while vectors.missing:
-                            vectors.embed_some(embedder)
-                    return vector
-            except StorageError:
-                raise
-            except Exception as error:  # a caller's embedder can fail in any way, and words still work
-                raise _NoMeaning(f"The embedder failed ({type(error).__name__}).") from error
-            index.embedding = True
-            threading.Thread(target=self._clear_backlog, args=(embedder, index), name="embed", daemon=True).start()
-        left = sum(len(vectors.missing) for vectors in index.vectors)
-        raise _NoMeaning(f"Older texts are still being read for meaning ({left:,} to go).")
+            return None, embedder.problem or f"MiniLM is still loading{arrived}."
+        try:
+            self._encoder = self._encoder or Encoder(embedder)
+        except EmbedderError as error:
+            return None, str(error)
+        return self._encoder, ""
 
-    def _clear_backlog(self, embedder: Embedder, index: UserIndex) -> None:
-        # After a failure the next question meets it too, and says so.
-        with self._one_backlog_at_a_time, suppress(Exception):
+    def _start_backlog(self, index: UserIndex) -> None:
+        """The caller holds the index's lock."""
+
+        def work() -> None:
+            with self._one_backlog_at_a_time, suppress(StorageError):
+                if (encoder := self._ready(wait=True)[0]) and self._holds(index):
+                    with index.lock:  # the embedder may have been loading when the messages were read
+                        if not index.catch_up(self._database, encoder):
+                            self.drop(index.user)
+                    self._clear_backlog(index, encoder)
+            index.in_background = False
+
+        if not index.in_background:
+            index.in_background = True
+            threading.Thread(target=work, name="embed", daemon=True).start()
+
+    def _clear_backlog(self, index: UserIndex, encoder: Encoder, progress: Progress | None = None) -> None:
+        """Questions can be asked meanwhile, and a kill loses little: vectors are stored as they are made."""
+        done = saved = 0
+        with suppress(EmbedderError):  # the next question meets it too, and says so
             for vectors in index.vectors:
-                while vectors.missing and self._holds(index):
-                    vectors.embed_some(embedder)
-        index.embedding = False
+                while self._holds(index):
+                    with index.lock:
+                        batch = vectors.next_batch()
+                    if not batch:
+                        break
+                    embedded = encoder(list(batch.values()))
+                    with index.lock:
+                        vectors.put(list(batch), embedded)
+                    done += len(batch)
+                    if done - saved >= SAVE_EVERY:
+                        saved = done
+                        self._save(index)
+                    if progress:
+                        progress(done, done + index.missing)
+        if self._holds(index):
+            self._save(index)
 
-    def _holds(self, index: UserIndex) -> bool:
-        with self._lock:
-            return index in self._indexes.values()
+    def _saving(self, index: UserIndex, wait: bool) -> list[Call]:
+        """With `wait=False`, none if the index is busy: a writer must not stand waiting for an embedder."""
+        if not (self._encoder and index.lock.acquire(wait)):
+            return []
+        try:
+            return [call for vectors in index.vectors for call in vectors.saving(self._encoder.name)]
+        finally:
+            index.lock.release()
+
+    def _save(self, index: UserIndex) -> None:
+        """Vectors are only a cache, so failing to store them is no error."""
+        if calls := self._saving(index, wait=True):
+            with suppress(StorageError), self._database.begin(_REVISION(user=index.user), flush=False) as (sql, rows):
+                if rows == [[(index.revision,)]]:
+                    together(sql, *calls, COMMIT)

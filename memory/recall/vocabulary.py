@@ -17,9 +17,12 @@ COURTESY = frozenset(
 COMMON = frozenset(
     terms("""
     name call like love prefer favourite enjoy want need know think remember remind recall tell say mention talk
-    discuss ask give get make take go come use find help show suggest recommend explain try look see keep put let mean
-    good best better well bad new old first last next big many lot little bit long one two way thing stuff kind type
-    number time day today tonight week year people always never usually often still currently earlier later back right
+    discuss conversation ask give get make take go come use find help show suggest recommend explain try look see keep
+    put let mean good best better well bad new old first last next big many lot little bit long one two way thing stuff
+    kind type number time day today tonight week year people always never usually often still currently earlier later
+    back right
+    donde cual cuando como quien cuanto mis se llama ou quand comment qui combien mes appelle wann wer welche meinen
+    meiner heisst dove quale quando chi mio mia onde qual meu minha waar wat hoe mijn где когда кто какой какая зовут
     el la los las un una de del que y en es mi por le les une des du et est je mon ma quel quelle der die das ein eine
     und ist ich mein meine wie wo है हैं का की के को में मैं मुझे मेरा मेरी मेरे क्या я и в на не что как у мой моя меня
     """)
@@ -67,3 +70,8 @@ _RELATED = [(frozenset(terms(examples)), terms(topic)) for topic, examples in _T
 def topics_of(said: Set[str]) -> set[str]:
     """The further terms that a text with these terms answers to."""
     return {term for examples, topic in _RELATED if not examples.isdisjoint(said) for term in topic}
+
+
+def examples_of(term: str) -> set[str]:
+    """The terms that answer to this one."""
+    return {example for examples, topic in _RELATED if term in topic for example in examples}

@@ -22,27 +22,38 @@ CLOSENESS = {
     "topic": Weight("words", 0.3, 0.4),
 }
 
-# What puts old messages in order. `message_index.py` measures each clue, from 0 to 1.
+# What puts old messages in order. `clues.py` measures each clue, from 0 to 1.
 CLUES = {
-    "words": Weight("words", 1.1, 1.9),
-    "topic": Weight("words", 0.9, 1.0),
-    "phrase": Weight("words", 0.7, 0.7),
-    "meaning": Weight("meaning", 1.7, 0.0),
-    "words just before": Weight("neighbours", 1.0, 1.6),
-    "words around": Weight("neighbours", 2.0, 2.8),
-    "words in conversation": Weight("neighbours", 0.7, 1.2),
-    "meaning of its question": Weight("neighbours", 0.9, 0.0),
-    "meaning around": Weight("neighbours", 2.9, 0.0),
-    "speaker": Weight("speaker", 2.1, 2.2),
-    "date": Weight("date", 5.6, 5.9),
-    "tells when": Weight("detail", 2.0, 2.0),
+    "words": Weight("words", 0.9, 1.8),
+    "topic": Weight("words", 0.5, 0.8),
+    "phrase": Weight("words", 1.0, 1.2),
+    "meaning": Weight("meaning", 2.0, 0.0),
+    "words just before": Weight("neighbours", 0.8, 1.4),
+    "words around": Weight("neighbours", 1.1, 2.0),
+    "words in conversation": Weight("neighbours", 0.9, 1.4),
+    "meaning of its question": Weight("neighbours", 0.7, 0.0),
+    "meaning in context": Weight("neighbours", 0.9, 0.0),
+    "meaning around": Weight("neighbours", 1.0, 0.0),
+    "meaning around a short one": Weight("neighbours", 0.8, 0.0),
+    "meaning further off": Weight("neighbours", 1.4, 0.0),
+    "speaker": Weight("speaker", 2.0, 1.7),
+    "speaker, of themselves": Weight("speaker", 0.9, 1.5),
+    "date": Weight("date", 2.9, 3.1),
+    "date, closely": Weight("date", 2.2, 2.2),
+    "tells when": Weight("detail", 1.5, 1.5),
     "tells a name": Weight("detail", 1.7, 1.8),
-    "has a name": Weight("detail", 0.4, 0.5),
-    "new words": Weight("detail", 1.0, 1.2),
-    "about the speaker": Weight("detail", 0.3, 0.7),
-    "early": Weight("detail", 1.0, 0.6),
-    "ends in a statement": Weight("detail", 0.4, 0.2),
+    "tells a figure": Weight("detail", 1.1, 1.1),
+    "tells a liking": Weight("detail", 0.9, 1.1),
+    "tells of the past": Weight("detail", 0.6, 0.7),
+    "has a time": Weight("detail", 0.2, 0.1),
+    "first person": Weight("detail", 0.3, 0.3),
+    "new words": Weight("detail", 0.7, 0.6),
+    "early": Weight("detail", 0.7, 0.7),
+    "ends in a statement": Weight("detail", 0.3, 0.0),
 }
+
+# What picks the passages that are worth measuring for closeness. Chosen, not fitted.
+PASSAGE_CLUES = {"words": 1.0, "its question": 0.3, "figure": 0.15}
 
 # Chosen, not fitted: what each of these counts for, out of 1.
 WEAK = 0.3  # a common word, or a piece of a word, beside a full one
@@ -52,6 +63,9 @@ SLIGHT_DOUBT = 0.8  # a likeness to a short question whose key word is missing
 UNRELATED = 0.1  # a cosine under this
 REPLY = 0.85  # what the user told comes before what the assistant made of it
 EMPTY = 0.2  # an earlier question, "Noted" or "I don't know"
+ASKING = 0.8  # the same from a named person: friends' questions tell what they talk of
+FURTHER = 0.75  # a passage, beside the one before it
+ELSEWHERE = 0.5  # a word that is in another passage of the same message
 
 
 def beyond_chance(messages: int) -> float:

@@ -109,6 +109,7 @@ def _settle_in(scope: UserScope, arrival: Arrival, report: ImportProgress) -> No
             arrival.facts += learnt
             arrival.added["facts"] += len(learnt)
         _summarize(scope, arrival, partial(report, "Summarising"))
+        scope.backend.recaller.prepare(scope.fetch()[0], partial(report, "Preparing recall"))
     except StorageError as error:
         arrival.notes.append(f"The messages are saved, and their facts and summary will follow. {error}")
 

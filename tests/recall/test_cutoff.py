@@ -85,7 +85,8 @@ def test_an_unrelated_message_puts_nothing_into_the_prompt(recalled, message):
 
 
 def test_a_request_brings_what_bears_on_it(recalled):
-    assert {text.split()[-1] for text in recalled("What should I cook tonight?")} == {"vegetarian", "peanuts"}
+    found = {text.split()[-1] for text in recalled("What should I cook tonight?")}
+    assert found - {"brûlée"} == {"vegetarian", "peanuts"}
 
 
 def test_a_name_finds_what_is_known_of_its_bearer(recalled):

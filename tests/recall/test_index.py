@@ -112,9 +112,7 @@ def test_a_waiting_vector_is_not_stored_once_its_text_is_forgotten_elsewhere():
         sam.rank("boat")
         there.user("sam").forget(sam.facts()[0].id)
         tell(here, ["Never mind"])
-    rows = dump("memory.db")
-    [untouched] = [row[0] for row in rows["messages"] if row[4] == "Noted." and row[0] <= 2]
-    assert [(row[2], row[3]) for row in rows["vectors"]] == [("message", untouched)]
+    assert dump("memory.db")["vectors"] == []
 
 
 def test_a_change_of_embedder_never_mixes_vectors():

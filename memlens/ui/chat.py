@@ -166,7 +166,8 @@ class ChatPage(ABC, Generic[A]):
         compared = new - ("compare" in self.visit.choices)  # only the last reply stands beside a comparison
         self.redrawing = {position for position in (new, compared, new - full) if position >= 0}
         slots = [f"slot-{position}" for position in sorted(self.redrawing, reverse=True)]
-        st.rerun([*slots, *["examples"] * bool(self._untried())])
+        # The browser unlocks the input only when a run that holds it has ended.
+        st.rerun([*slots, *["examples"] * bool(self._untried()), "input"])
 
     def _await_reply(self) -> bool:
         """Wait for the message just sent. False if it changed more than is being redrawn."""

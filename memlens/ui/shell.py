@@ -79,7 +79,7 @@ def outbox(module: str) -> list[str]:
     return messages
 
 
-@st.fragment
+@st.fragment(key="input")
 def _input(module: str, prompt: str) -> None:
     def post() -> None:
         outbox(module).append(st.session_state[f"input-{module}"])

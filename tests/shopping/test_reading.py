@@ -211,7 +211,9 @@ def test_stepping_away_is_small_talk(electronics, said):
     assert converse(electronics, f"headphones under 300, {said}")[0].rewrite == "Headphones under $300"
 
 
-@pytest.mark.parametrize("said", ["give me 20 hours", "ones that run for 20 hours", "must run for 20 hours"])
+@pytest.mark.parametrize(
+    "said", ["20 hours", "give me 20 hours", "ones that run for 20 hours", "must run for 20 hours"]
+)
 def test_a_time_that_is_asked_of_a_product_is_no_pause(electronics, said):
     assert "at least 20 hours" in converse(electronics, "headphones", said)[0].rewrite
 

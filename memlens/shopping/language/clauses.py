@@ -8,14 +8,20 @@ from memlens.shopping.language.features import is_named
 from memlens.shopping.language.grammar import ORDINALS
 from memlens.shopping.language.tagging import Tagger
 from memlens.shopping.language.tokens import Tagged, at
-from memory.language import SMALL_TALK, Embedder, Sentence, read
+from memory.language import SMALL_TALK, Embedder, Sentence, read, read_whole
 
 SURE = 0.6  # of a head, before a clause is set aside on its word
+PLAUSIBLE = 0.25  # where the grammar agrees
 FIRST_PERSON = frozenset(("i", "im", "ive", "my", "mine", "we", "our", "me"))
 _GOODS = frozenset(("kind", "goods", "value", "product"))
 _REQUESTS = _GOODS | {"field", "reset", "unfilter", "sort", "compare", "habits"}
 _STEERS = frozenset(("drop", "dropped", "everything", "next", "detail", "help", "count", "change", "same", "barred"))
 _ADVICE = frozenset(("should", "may", "would", "will", "shall", "need", "suit", "suits", "best"))
+_AWAY = frozenset(
+    ["back", "away", "out", "off", "break", "brb", "afk", "bbl", "wait", "hold", "hang", "see", "give", "gimme"]
+)
+_BRIEF = frozenset(("sec", "secs", "seconds", "minute", "minutes", "mins", "hour", "moment"))
+_TIMES = ("min", "h", "days", "weeks")
 _BROWSING = frozenset(("any", "anything", "there", "options", "choices", "sell", "find", "show", "get"))
 _WANTING = frozenset(("ask", "asked", "asking", "looking", "searching", "shopping", "request", "search", "filter"))
 
@@ -35,8 +41,13 @@ class Clauses:
         tokens: list[Tagged] = []
         done = 0
         for sentence in reading.sentences:
-            if act := self._aside(sentence):
-                tokens += [*self.tagger.tag(message[done : sentence.start]), Tagged(sentence.text, "", act)]
+            comma = sentence.text.rfind(",") + 1  # "under 300, back in ten" may not have been cut
+            tail = read_whole(sentence.text[comma:], self.embedder) if comma else None
+            start, act = sentence.start, self._aside(sentence)
+            if not act and tail and self._is_a_pause(tail):
+                start, act = start + comma, "chat"
+            if act:
+                tokens += [*self.tagger.tag(message[done:start]), Tagged(message[start : sentence.end], "", act)]
                 done = sentence.end
         return (*tokens, *self.tagger.tag(message[done:]))
 
@@ -47,6 +58,8 @@ class Clauses:
 
     def _aside(self, sentence: Sentence) -> str:
         act, words = sentence.act, {token.word for token in sentence.tokens}
+        if self._is_a_pause(sentence):
+            return "chat"
         if act.chance(*SMALL_TALK) > SURE:
             kind = max(SMALL_TALK, key=act.chance)
             return "" if self._asks(self.tagger.tag(sentence.text), kind, act.chance(*SMALL_TALK)) else kind
@@ -65,16 +78,26 @@ class Clauses:
             return "" if tags & _GOODS else "recaps"
         return "recalls"
 
+    def _is_a_pause(self, sentence: Sentence) -> bool:
+        """The heads take any length of time for chat. It is "back in 20 hours" that is, and not "20 hours"."""
+        words = {token.word for token in sentence.tokens}
+        if words.isdisjoint(_AWAY) or sentence.act.chance(*SMALL_TALK) < PLAUSIBLE:
+            return False
+        tokens = self.tagger.tag(sentence.text)
+        timed = not words.isdisjoint(_BRIEF) or any(token.unit in _TIMES for token in tokens)
+        counted = any(before.word == "in" and t.tag == "number" and not t.unit for before, t in pairwise(tokens))
+        asks = any(t.tag in _REQUESTS or t.op not in ("", "about") or t.currency for t in tokens)
+        return (timed or counted) and not asks and not (words & {"give", "gimme"} and "hours" in words)
+
     def _asks(self, tokens: Sequence[Tagged], kind: str, sure: float) -> bool:
         """Whether seeming small talk has something that only a shopper would say: "that's steep", "scratch that"."""
         for index, token in enumerate(tokens):
             graded = token.adjective and (token.adjective.degree != "plain" or token.adjective.scale == "price")
-            timed = token.unit in ("min", "h", "days", "weeks") or (not token.unit and token.number <= 30)
             known = token.tag == "word" and self.vocabulary.knows(token.word)
             if (
                 token.tag in _REQUESTS
                 or (token.word in ORDINALS and at(tokens, index - 1).word == "the")
-                or (token.tag == "number" and (token.currency or not timed or sure < 0.8))
+                or token.tag == "number"
                 or (kind == "chat" and (graded or token.tag in _STEERS or token.word == "go back"))
                 or (known and (sure < 0.9 or is_named(token.word, self.vocabulary)))
             ):

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from memlens.shopping.catalog import Catalog
 from memlens.turn import Answer
-from memory.language import Sentence
 
 Rows = NDArray[np.intp]  # positions in the catalogue's table
 Mask = NDArray[np.bool_]  # one truth value a row
@@ -108,7 +107,6 @@ class ShopAnswer(Answer):
     """Small talk has no rewrite, no filter and no rows. A question keeps those of the standing request."""
 
     catalog: Catalog
-    wants: tuple[Sentence, ...] = ()
     pieces: tuple[Piece, ...] = ()
     filter: Filter | None = None
     chips: tuple[Chip, ...] = ()

@@ -44,6 +44,8 @@ class Clauses:
             comma = sentence.text.rfind(",") + 1  # "under 300, back in ten" may not have been cut
             tail = read_whole(sentence.text[comma:], self.embedder) if comma else None
             start, act = sentence.start, self._aside(sentence)
+            if act == "chat" and not _stands_apart(message, sentence) and not self._is_a_pause(sentence):
+                act = ""  # the "so" of "500 or so"
             if not act and tail and self._is_a_pause(tail):
                 start, act = start + comma, "chat"
             if act:
@@ -86,7 +88,9 @@ class Clauses:
         tokens = self.tagger.tag(sentence.text)
         timed = not words.isdisjoint(_BRIEF) or any(token.unit in _TIMES for token in tokens)
         counted = any(before.word == "in" and t.tag == "number" and not t.unit for before, t in pairwise(tokens))
-        asks = any(t.tag in _REQUESTS or t.op not in ("", "about") or t.currency for t in tokens)
+        asks = any(
+            (t.tag in _REQUESTS and t.word not in _AWAY) or t.op not in ("", "about") or t.currency for t in tokens
+        )
         return (timed or counted) and not asks and not (words & {"give", "gimme"} and "hours" in words)
 
     def _asks(self, tokens: Sequence[Tagged], kind: str, sure: float) -> bool:
@@ -103,6 +107,12 @@ class Clauses:
             ):
                 return True
         return False
+
+
+def _stands_apart(message: str, sentence: Sentence) -> bool:
+    return not (
+        message[: sentence.start].rstrip(" ")[-1:].isalnum() or message[sentence.end :].lstrip(" ")[:1].isalnum()
+    )
 
 
 def _is_personal(sentence: Sentence, tokens: Sequence[Tagged]) -> bool:

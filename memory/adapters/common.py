@@ -66,15 +66,13 @@ class Link:
 
     def context(self, question: str | None) -> Context:
         """Memory's part of the next prompt. Some frameworks ask for it before they show the question."""
-        chat, pin = self.chat, self._pin
-        if question is None:
-            glance = chat.glance(1)
-            last = glance.messages
-            if last and last[0].role == "user" and (last[-1].role != "assistant" or last[-1].tool_calls):
-                question = last[0].text  # it is saved already, and still being answered
-            elif glance.options.recall:
-                ids = profile(self.user.facts(), int(glance.options.budget * PROFILE_SHARE))
-                pin = lambda fact: fact.id in ids or bool(self._pin and self._pin(fact))  # noqa: E731
+        chat, ids = self.chat, set[int]()
+        if question is None and (options := chat.options).recall:
+            ids = profile(self.user.facts(), int(options.budget * PROFILE_SHARE))
+
+        def pin(fact: Fact) -> bool:
+            return fact.id in ids or bool(self._pin and self._pin(fact))
+
         context = chat.context(question or "", pin=pin, old_messages=bool(question))
         for note in context.notes:
             log.info(note)
@@ -94,13 +92,13 @@ def profile(facts: Sequence[Fact], tokens: int) -> set[int]:
 
     By age alone, a name or an allergy from the first day would give way to this week's twenty likes.
     """
-    newer = Counter[tuple[str, str]]()
-    ranked: list[tuple[int, bool, int, Fact]] = []
+    newer, rank = Counter[tuple[str, str]](), {}
     for fact in reversed(facts):
-        ranked.append((newer[fact.subject, fact.attribute], fact.subject != "user", len(ranked), fact))
-        newer[fact.subject, fact.attribute] += 1
+        topic, unsure = (fact.subject, fact.attribute), fact.attribute.startswith("perhaps")
+        rank[fact] = newer[topic] + unsure, unsure, fact.subject != "user"
+        newer[topic] += 1
     chosen = set()
-    for *_, fact in sorted(ranked):
+    for fact in sorted(rank, key=rank.__getitem__):
         if (cost := estimate_tokens(fact.text) + LINE_TOKENS) <= tokens:
             chosen.add(fact.id)
             tokens -= cost

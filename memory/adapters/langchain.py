@@ -155,13 +155,13 @@ class MemLensHistory(BaseChatMessageHistory):
     def messages(self) -> list[BaseMessage]:  # type: ignore[override]
         """Memory's part of the next prompt."""
         if ensure_config()["configurable"].get("message_history") is not self:
-            return self.recall(None)
+            return self.recall(self._unanswered())
         # RunnableWithMessageHistory reads this again after the reply, and saves as the user's input what lies past that
         # many messages. So the answer stands until then, unless something has been forgotten.
         revision = self.chat.user.revision
         if self._lent is None or self._lent[0] != revision:
             self._withdrawn = {message.id for message in self._lent[1]} if self._lent else set()
-            self._lent = revision, self.recall(None)
+            self._lent = revision, self.recall(self._unanswered())
         return list(self._lent[1])
 
     def recall(self, question: str | None) -> list[BaseMessage]:
@@ -181,6 +181,12 @@ class MemLensHistory(BaseChatMessageHistory):
         """Erase the conversation, and the facts that came from it."""
         self._sent = self._lent = None
         self._link.clear()
+
+    def _unanswered(self) -> str | None:
+        """The question, if the caller has added it before asking for the prompt."""
+        last = self.chat.window(1)
+        waiting = last and last[0].role == "user" and (last[-1].role != "assistant" or last[-1].tool_calls)
+        return last[0].text if waiting else None
 
 
 def _prompt(context: Context) -> list[BaseMessage]:

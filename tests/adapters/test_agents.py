@@ -167,11 +167,23 @@ def test_a_call_that_was_never_answered_is_left_out(server, kim):
     assert Reason.UNPAIRED in {line.reason for line in session.chat.receipts()[-1]}
 
 
-def test_a_run_that_ends_in_a_tool_has_a_receipt(server, kim):
+def test_a_run_that_ends_in_a_tool_has_a_receipt_and_the_next_has_the_facts(server, kim):
     server.script = [calls(("weather", {"place": "Goa"}))]
     session = MemLensSession(kim, "t")
     talk(server, session, "Goa?", tool_use_behavior="stop_on_first_tool")
     assert len(session.chat.receipts()) == 1
+    kim.remember("My name is Kim")
+    talk(server, session, "Who am I?", recall=False)
+    assert "My name is Kim" in sent(server)
+
+
+@pytest.mark.parametrize("streamed", [False, True])
+def test_a_handoff_passes_the_memory_on_and_saves_none_of_it(server, kim, streamed):
+    kim.remember("My home is Leeds")
+    server.script, session = [calls(("transfer_to_guide", {})), "In Leeds."], MemLensSession(kim, "t")
+    talk(server, session, "Where is my home?", streamed=streamed, handoffs=[agent_on(server).clone(name="Guide")])
+    assert "My home is Leeds" in sent(server)
+    assert [message.text for message in session.chat.history() if "Leeds" in message.text] == ["In Leeds."]
 
 
 def test_other_kinds_of_item_come_back_whole_and_count_against_the_budget(kim):

@@ -15,8 +15,8 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from memory import engines, migrations
+from memory.batches import COMMIT, Call, Rows, Statement, together
 from memory.errors import StorageError
-from memory.statements import COMMIT, Call, Rows, Statement, together
 
 _MIGRATION_LOCK = 0x4D656D4C656E73  # any number that no other program will pick
 

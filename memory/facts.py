@@ -10,13 +10,13 @@ from itertools import chain
 
 from sqlalchemy import Connection, bindparam, select
 
+from memory.batches import Call, Statement, together
 from memory.checks import check_text, folded, storable
 from memory.errors import InputError
 from memory.language import cached, dated
 from memory.records import Claim, Fact, View
 from memory.rows import END, as_fact, id_of, newest, rows_of, time_columns
 from memory.schema import facts
-from memory.statements import Call, Statement, together
 
 _LABEL = 200  # characters of a subject or an attribute
 _UNSAVED = 2**62  # a fact that is not saved yet has an id above this

@@ -8,10 +8,10 @@ from functools import partial
 from sqlalchemy import Connection
 
 from memory import learning, threads
+from memory.batches import together
 from memory.known import Known
 from memory.records import Options
 from memory.scope import UserScope
-from memory.statements import together
 from memory.threads import Lookup, Thread
 
 

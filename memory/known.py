@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import bindparam, case, func, select, union_all
 
+from memory.batches import Rows, Statement
 from memory.prompt import Draft
 from memory.records import Fact, Summarizer
 from memory.rows import as_fact, id_of, newest
 from memory.schema import conversations, facts, unread, users, workspaces
-from memory.statements import Rows, Statement
 
 CACHED = 50_000  # facts, of all users together
 NOBODY = 0  # stands for a user who has saved nothing: no row has this id, so every query finds nothing

@@ -8,6 +8,7 @@ from itertools import islice
 
 from sqlalchemy import select
 
+from memory.batches import COMMIT, Call, Rows, Statement
 from memory.errors import StorageError
 from memory.facts import Ledger, tidy
 from memory.known import USER, Known
@@ -16,7 +17,6 @@ from memory.records import Claim, Extractor, Fact, Message, Progress, Saved, Vie
 from memory.rows import id_of
 from memory.schema import messages, unread
 from memory.scope import Backend, UserScope
-from memory.statements import COMMIT, Call, Rows, Statement
 from memory.threads import Lookup, page_for
 from memory.window import exchanges_of
 

@@ -11,11 +11,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, Text, bindparam, false, func, select, true
 
+from memory.batches import Call, Statement
 from memory.receipt import Line, Reason, Receipt, far_past
 from memory.records import FORGOTTEN, Message
 from memory.rows import AnyRow, as_message, id_of
 from memory.schema import facts, messages, receipts, summaries
-from memory.statements import Call, Statement
 from memory.window import CUT
 
 _s, _text = summaries.alias().c, bindparam("summary", type_=Text)

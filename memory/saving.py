@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from memory import forgetting, learning, saved_receipts
 from memory import window as windows
+from memory.batches import COMMIT, Call
 from memory.errors import StorageError
 from memory.extraction import extract_facts
 from memory.facts import Ledger
@@ -16,7 +17,6 @@ from memory.known import Known
 from memory.language import Reading
 from memory.prompt import Context, Draft
 from memory.records import Claim, Extractor, Forgetting, Message, Saved, Summarizer, Summary
-from memory.statements import COMMIT, Call
 from memory.summarizing import summarize
 from memory.threads import Thread, page_for
 

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, bindparam, select, text
 
+from memory.batches import Call, Rows, Statement, together
 from memory.checks import folded
 from memory.database import Database
 from memory.known import NEWS, NOBODY, STATE, USER, Known, KnownUsers
@@ -15,7 +16,6 @@ from memory.language import Embedder, Reading, clear_caches, read, ready
 from memory.recall import Recaller
 from memory.records import Extractor, Summarizer, TokenCounter
 from memory.schema import Moment, users
-from memory.statements import Call, Rows, Statement, together
 
 _NEW_WORKSPACE, _NEW_USER = (
     Statement(text(f"INSERT INTO {rest} ON CONFLICT DO NOTHING").bindparams(bindparam("now", type_=Moment)))

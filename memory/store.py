@@ -8,6 +8,7 @@ from typing import Literal, Self
 
 from sqlalchemy import ColumnElement, Date, bindparam, exists, func, select, text, true
 
+from memory.batches import Statement
 from memory.checks import check_function, check_name, check_number, folded
 from memory.database import Database
 from memory.errors import InputError
@@ -17,7 +18,6 @@ from memory.recall import Recaller
 from memory.records import Extractor, Imported, ImportProgress, Summarizer, TokenCounter
 from memory.schema import checkpoints, conversations, counters, facts, summaries, users, workspaces
 from memory.scope import Backend, UserScope
-from memory.statements import Statement
 from memory.summarizing import summarize
 from memory.tokens import estimate_tokens
 from memory.user import User

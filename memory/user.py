@@ -8,6 +8,7 @@ from os import PathLike
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from memory import checkpoints, forgetting, learning, threads
+from memory.batches import COMMIT
 from memory.checks import (
     check_forgetting,
     check_id,
@@ -42,7 +43,6 @@ from memory.records import (
 from memory.rows import as_message
 from memory.schema import conversations, messages, users
 from memory.scope import UserScope
-from memory.statements import COMMIT
 
 
 class Conversation(BaseConversation):

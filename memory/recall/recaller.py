@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
+from memory.batches import COMMIT, Call, Statement, together
 from memory.errors import StorageError
 from memory.language.embedder import Embedder, EmbedderError, MiniLM, reads, ready
 from memory.recall.weights import CUTOFF, FAINT
 from memory.records import Fact, Hit, Progress
 from memory.rows import id_of
 from memory.schema import users
-from memory.statements import COMMIT, Call, Statement, together
 
 if TYPE_CHECKING:  # numpy and the word tables load with the first question, not with `import memory`
     from memory.database import Database

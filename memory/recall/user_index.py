@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 from sqlalchemy import select
 
+from memory.batches import Statement
 from memory.database import Database
 from memory.recall.clues import Clues
 from memory.recall.fact_index import FactIndex
@@ -21,7 +22,6 @@ from memory.recall.vectors import Encoder, Matrix, Vectors, cosines
 from memory.records import Fact, Hit, Message
 from memory.rows import END, as_message, id_of, newest
 from memory.schema import messages, users
-from memory.statements import Statement
 
 _STATE = Statement(select(users.c.revision, newest(messages, users.c.id)).where(users.c.id == id_of("user")))
 _SINCE = Statement(

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import bindparam, select, text
 
+from memory.batches import Call, Rows, Statement
 from memory.language.embedder import Embedder, EmbedderError
 from memory.recall.term_index import Numbers
 from memory.records import Fact, Message
 from memory.rows import END, id_of
 from memory.schema import vectors
-from memory.statements import Call, Rows, Statement
 
 Matrix = NDArray[np.float32]
 

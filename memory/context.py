@@ -55,7 +55,7 @@ class Packer:
         share = max(spare, int(budget * RECALL_SHARE))
         certain = wanted if share == spare else windows.fit(wanted, budget - room - share, self.count)
         found = recall(set() if self.policy else self._whole(certain))
-        chooser = Chooser(found, self.count, self.options.old_tools)
+        chooser = Chooser(found, self.count)
         recalled = chooser.choose(share, budget)
 
         free = budget - chooser.tokens(recalled)

@@ -8,7 +8,6 @@ from memory.language import dated
 from memory.recall import Ranking
 from memory.receipt import Line, Reason
 from memory.records import Fact, Hit, Message, TokenCounter
-from memory.tools import is_traffic
 from memory.window import cut
 
 HEADING = "Remembered about the user:"
@@ -65,13 +64,10 @@ def with_pins(ranking: Ranking, pinned: Sequence[Fact], corrects: Mapping[int, F
 class Chooser:
     """Chooses among what is offered for one prompt, and accounts for each item."""
 
-    def __init__(self, offer: Recalled, count: TokenCounter, old_tools: bool) -> None:
+    def __init__(self, offer: Recalled, count: TokenCounter) -> None:
         self._offer, self._count = offer, count
-        self._unwanted = {
-            id(hit) for hit in offer.hits if not old_tools and isinstance(hit.item, Message) and is_traffic(hit.item)
-        }
         self._lines = {id(hit): self._line(hit) for hit in (*offer.pinned, *offer.hits)}
-        relevant = [hit for hit in offer.hits if hit.relevant and id(hit) not in self._unwanted]
+        relevant = [hit for hit in offer.hits if hit.relevant]
         stated = {_plain(hit) for hit in (*offer.pinned, *relevant) if isinstance(hit.item, Fact)}
         self._best = [hit for hit in relevant if isinstance(hit.item, Fact) or _plain(hit) not in stated]
 
@@ -109,8 +105,6 @@ class Chooser:
                 reason = Reason.CORRECTION if item.id in self._offer.corrects else Reason.PINNED
             elif included:
                 reason = Reason.RECALLED
-            elif id(hit) in self._unwanted:
-                reason = Reason.OLD_TOOLS
             elif not hit.relevant or id(hit) in outranked:
                 reason = Reason.REPLACED if hit.replaced else Reason.LOW_SCORE
             else:

@@ -66,11 +66,11 @@ class Saving:
                 saved = self._write(sql, known, thread, said, claims or (), calls)
             saved = replace(saved, summary=draft.summary if draft and not self.forget else None)
 
-            try:
-                if self.forget:
+            if self.forget:
+                try:
                     backend.clear_traces(known.user, rebuild=self.forget.everything)
-            except StorageError as error:
-                self._notes.append(str(error))
+                except StorageError as error:
+                    self._notes.append(str(error))
             try:
                 if known.unread:
                     learning.catch_up(self.handle.scope, self.extractor)

@@ -7,13 +7,13 @@ import re
 import sqlite3
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from memory.errors import InputError
 
@@ -24,6 +24,8 @@ Admit = Callable[[int], None]
 
 _CONVERSATIONS = re.compile(r"conversations(-\d+)?\.json", re.I)
 _INNER_ZIP = re.compile(r"conversations.*\.zip", re.I)  # OpenAI's privacy portal wraps the usual zip in another
+_ANY_JSON = re.compile(r"[^.].*\.jsonl?", re.I)
+_ONE_BY_ONE = " Import its numbered conversations files one by one."
 _BLANKS = re.compile(r"\s*")
 
 
@@ -55,9 +57,6 @@ def documents(source: Source, admit: Admit | None = None) -> Iterator[Any]:
             raise InputError(f"Cannot read {error.filename or source}: {error.strerror}.") from None
     else:
         raise InputError(f"Give the file to import as bytes, text or a Path, not as {type(source).__name__}.")
-
-
-_ONE_BY_ONE = " Import its conversations-….json files a few at a time."
 
 
 def _at(path: Path, check: Callable[..., None]) -> Iterator[Any]:
@@ -96,22 +95,27 @@ def _opened(file: IO[bytes], size: int, check: Callable[..., None], path: Path |
 def _unzipped(file: IO[bytes], check: Callable[..., None]) -> Iterator[Any]:
     try:
         with ZipFile(file) as archive:
-            entries = sorted(archive.infolist(), key=lambda entry: entry.filename)
-            named = [(entry.filename.rpartition("/")[2], entry) for entry in entries]
-            parts = [(name, entry) for name, entry in named if _CONVERSATIONS.fullmatch(name)]
-            if not parts and (inner := next((name for name, _ in named if _INNER_ZIP.fullmatch(name)), None)):
-                raise InputError(f"The zip wraps another, {inner}: unpack this one, and import that.")
-            jsons = [each for each in named if each[0].lower().endswith((".json", ".jsonl")) and each[0][0] != "."]
-            if not parts and len(parts := jsons) != 1:
+            inner = [ZipFile(archive.open(entry)) for _, entry in _entries([archive], _INNER_ZIP)]
+            parts = _entries([archive, *inner], _CONVERSATIONS)
+            if not parts and len(parts := _entries([archive], _ANY_JSON)) != 1:
                 raise InputError("The zip has no conversations.json, so it is not ChatGPT's export.")
-            if any(entry.flag_bits & 1 for _, entry in parts):
-                raise InputError("The zip is locked with a password: unpack it, and import what is inside.")
             check(sum(entry.file_size for _, entry in parts), _ONE_BY_ONE * (len(parts) > 1))
-            for name, entry in parts:
-                with archive.open(entry) as part:
-                    yield parse(part.read(entry.file_size), name)  # no more than it declared
+            for holder, entry in parts:
+                with holder.open(entry) as part:
+                    yield parse(part.read(entry.file_size), _name(entry))  # no more than it declared
     except (BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, UnicodeError) as error:
         raise InputError(f"The zip is damaged or incomplete ({error}): download it again.") from None
+
+
+def _entries(archives: Sequence[ZipFile], pattern: re.Pattern[str]) -> list[tuple[ZipFile, ZipInfo]]:
+    found = [(each, entry) for each in archives for entry in each.infolist() if pattern.fullmatch(_name(entry))]
+    if any(entry.flag_bits & 1 for _, entry in found):
+        raise InputError("The zip is locked with a password: unpack it, and import what is inside.")
+    return found
+
+
+def _name(entry: ZipInfo) -> str:
+    return entry.filename.rpartition("/")[2]
 
 
 def parse(data: bytes | str, name: str = "The file") -> Any:

@@ -47,7 +47,8 @@ def _key(history: History) -> str | None:
 
 def _unknown(arrival: Arrival, history: History, row: Any) -> list[Message]:
     """The messages that a conversation which was imported before does not have, and never had."""
-    found = recognise(arrival.saved_in(row.id), history.messages, dated=history.dated)
+    dated = history.dated and row.at == history.messages[0].at  # release 1.0 gave them all the time of the import
+    found = recognise(arrival.saved_in(row.id), history.messages, dated=dated)
     last_known = max((place for place, old in enumerate(found) if old), default=-1)
     new = []
     for place, message in enumerate(history.messages):

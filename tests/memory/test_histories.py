@@ -205,6 +205,7 @@ def test_chatgpts_download_in_parts_leaves_the_latest_fact_standing(store, sam):
     assert store.workspace().import_(download, default_user="sam") == Imported(("sam",), 3, 6, 1)
     assert [(fact.value, fact.current) for fact in sam.facts(history=True)] == [("Leeds", False), ("Porto", True)]
     assert [info.at.year for info in sam.conversations()] == [2025, 2024, 2023]
+    assert sam.import_(zipped({"Activity/Conversations_1-chatgpt-0001.zip": download})) == Imported(("sam",))
     ZipFile(io.BytesIO(download)).extractall("unpacked")
     assert sam.import_(Path("unpacked")) == sam.import_(Path("unpacked/conversations-001.json")) == Imported(("sam",))
 

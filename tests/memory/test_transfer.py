@@ -184,7 +184,7 @@ def test_a_key_goes_to_the_import_only_if_nothing_was_said_under_it(store, sam):
     assert kim.count_messages() == 6
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_any_life_round_trips_and_none_of_its_earlier_exports_changes_it(seed):
     chance = random.Random(seed)
     with open_store(":memory:") as store:

@@ -38,6 +38,12 @@ def blank_message(message: Message, blank: Blanker) -> Message:
     return replace(message, text=text, name=message.name and blank(message.name, "name"), extra=extra)
 
 
+def blank_summary(text: str, blank: Blanker) -> str:
+    """An app may keep its state there as lines of JSON."""
+    lines = text.split("\n")
+    return "\n".join(_blank_json(line, blank) for line in lines) if "{" in text else blank(text, "")
+
+
 def _blank_json(value: Any, blank: Blanker, key: str = "") -> Any:
     """The same JSON, still valid, with every string and number in it blanked. So is JSON inside a string."""
     if isinstance(value, list):

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from memory import policies, tools
 from memory import window as windows
-from memory.holding import Holding
 from memory.prompt import Context, Part
-from memory.recalled import Chooser, Recalled
+from memory.recalled import Recalled, RecallPacker
 from memory.receipt import Line, Reason, Receipt, far_past
 from memory.records import Fact, Message, Options, Policy, Summarizer, Summary, TokenCounter
 from memory.summarizing import summarize
+from memory.summary_words import SummaryWords
 
 RECALL_SHARE = 1 / 3  # of the budget, and whatever the conversation does not need
 ITEMISED = 40  # messages before the window that get a line of their own in the receipt
@@ -55,10 +55,10 @@ class Packer:
         share = max(spare, int(budget * RECALL_SHARE))
         certain = wanted if share == spare else windows.fit(wanted, budget - room - share, self.count)
         found = recall(set() if self.policy else self._whole(certain))
-        chooser = Chooser(found, self.count)
-        recalled = chooser.choose(share, budget)
+        long_term = RecallPacker(found, self.count)
+        recalled = long_term.choose(share, budget)
 
-        free = budget - chooser.tokens(recalled)
+        free = budget - long_term.tokens(recalled)
         gap = self.count("\n\n") if recalled else 0  # a summary and the recalled items become one system message
         summary, heading = None, windows.SUMMARY_HEADING
         if self.policy:
@@ -74,7 +74,7 @@ class Packer:
 
         parts = [Part("window", m.role, m.shown, windows.tokens_of([m], self.count), m) for m in window]
         if recalled:
-            parts.insert(0, Part("recalled", "system", chooser.text(recalled), chooser.tokens(recalled)))
+            parts.insert(0, Part("recalled", "system", long_term.text(recalled), long_term.tokens(recalled)))
         if summary and summary.text:
             cost = self.count(heading + summary.text) + gap * bool(recalled)
             if cost <= room:
@@ -83,7 +83,7 @@ class Packer:
                 summary = None
         lines = [
             *self._summary_lines(summary, heading),
-            *chooser.lines(recalled, whole),
+            *long_term.lines(recalled, whole),
             *self._message_lines(window, {message.id for message in wanted}, len(recent), summary),
         ]
         receipt = Receipt(lines, budget, sum(part.tokens for part in parts))
@@ -154,7 +154,7 @@ class Packer:
     ) -> list[Line]:
         shown = {message.id: message for message in window}
         left_out = Reason.POLICY if self.policy else Reason.OUTSIDE_WINDOW
-        holding = Holding(summary.text if summary else "")
+        words = SummaryWords(summary.text if summary else "")
         near = len(self.offer.messages) - recent - ITEMISED
         lines = []
         for place, message in enumerate(self.offer.messages):
@@ -168,11 +168,11 @@ class Packer:
             elif message.id in self._left_out:
                 reason = self._left_out[message.id]
             elif summary and message.id <= summary.through_id:
-                reason = Reason.FOLDED if holding.holds(message.text) else Reason.NOT_KEPT
+                reason = Reason.FOLDED if words.hold(message.text) else Reason.NOT_KEPT
             elif message.id in wanted:
                 reason = Reason.OVER_BUDGET
             else:  # a policy's note may stand for it
-                reason = Reason.FOLDED if self.policy and holding.holds(message.text) else left_out
+                reason = Reason.FOLDED if self.policy and words.hold(message.text) else left_out
             said = kept or message
             tokens = windows.tokens_of([said], self.count)
             lines.append(Line("message", said.id, said.shown, tokens, bool(kept), reason, role=said.role, span=span))

@@ -23,7 +23,6 @@ from memory.context import ITEMISED, Candidates, Packer
 from memory.errors import InputError
 from memory.facts import tidy
 from memory.handle import Handle
-from memory.known import NOBODY, Known
 from memory.language import Reading
 from memory.prompt import Context, Draft
 from memory.recalled import Recalled
@@ -47,6 +46,7 @@ from memory.records import (
 )
 from memory.rows import END
 from memory.schema import conversations
+from memory.snapshots import NOBODY, UserSnapshot
 from memory.threads import LARGEST_PAGE, Thread, page_for
 from memory.tokens import estimate_tokens
 
@@ -305,7 +305,7 @@ class BaseConversation:
     def _recall(
         self,
         message: str,
-        known: Known,
+        known: UserSnapshot,
         view: View,
         offer: Candidates,
         options: Options,

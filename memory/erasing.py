@@ -6,11 +6,11 @@ from sqlalchemy import ColumnElement, Connection, func, select
 
 from memory import forgetting
 from memory.errors import InputError
-from memory.known import Known
 from memory.records import Fact, Message
 from memory.rows import as_message, size_of
 from memory.schema import checkpoints, conversations, facts, messages, summaries, vectors
 from memory.scope import revise
+from memory.snapshots import UserSnapshot
 from memory.threads import Thread
 
 _c, _m = conversations.c, messages.c
@@ -42,12 +42,12 @@ def _after(conversation: int, through: int | None) -> ColumnElement[bool]:
     return (_m.conversation_id == conversation) & (_m.id > (through or 0))
 
 
-def facts_of(sql: Connection, known: Known, thread: Thread) -> list[Fact]:
+def facts_of(sql: Connection, known: UserSnapshot, thread: Thread) -> list[Fact]:
     ids = {id for span in _unshared(sql, thread) for id in sql.scalars(select(_m.id).where(_after(*span)))}
     return [fact for fact in known.facts if fact.source_id in ids]
 
 
-def erase_conversation(sql: Connection, known: Known, thread: Thread, *, with_facts: bool) -> None:
+def erase_conversation(sql: Connection, known: UserSnapshot, thread: Thread, *, with_facts: bool) -> None:
     user = known.user
     if with_facts:
         forgetting.retract(sql, known, facts_of(sql, known, thread), quotes=True)
@@ -65,7 +65,7 @@ def erase_conversation(sql: Connection, known: Known, thread: Thread, *, with_fa
     revise(sql, user)
 
 
-def pop(sql: Connection, known: Known, thread: Thread) -> Message | None:
+def pop(sql: Connection, known: UserSnapshot, thread: Thread) -> Message | None:
     message = next(thread.backwards(), None)
     if message is None:
         return None

@@ -12,13 +12,13 @@ from sqlalchemy import Connection, Table, bindparam, select
 
 from memory import facts as fact_rows
 from memory import phrases, saved_receipts
-from memory.blanking import Blanker, blank_message, blank_whole, blanker
-from memory.known import Known
+from memory.blanking import Blanker, blank_message, blank_summary, blank_whole, blanker
 from memory.mentions import Mentions
 from memory.records import FORGOTTEN, Fact, Forgetting, Loss, Message
 from memory.rows import as_message, rows_of, size_of
 from memory.schema import checkpoints, conversations, facts, forgotten, messages, receipts, summaries, vectors
 from memory.scope import revise
+from memory.snapshots import UserSnapshot
 
 Kind = Literal["conversation", "message", "fact"]
 
@@ -124,7 +124,7 @@ def _reword(made: Plan, kept: Sequence[Fact], blank: Blanker) -> None:
             made.reworded[fact.id] = new
 
 
-def retract(sql: Connection, known: Known, doomed: Sequence[Fact], *, quotes: bool) -> None:
+def retract(sql: Connection, known: UserSnapshot, doomed: Sequence[Fact], *, quotes: bool) -> None:
     """Delete facts as if they had never been said: what they replaced holds again. Replies' `quotes` may go too."""
     successors = {fact.id: fact.replaced_by for fact in doomed}
     relinked = {}
@@ -192,7 +192,7 @@ def _blank_summaries(made: Plan, said: Sequence[Message], mentions: Mentions) ->
     for fact in made.doomed:
         told[conversation_of.get(fact.source_id or 0)].add(fact.id)
     for row in rows_of(made.sql, summaries, made.user):
-        if (text := blanker(mentions, "user", told[row.conversation_id])(row.text, "")) != row.text:
+        if (text := blank_summary(row.text, blanker(mentions, "user", told[row.conversation_id]))) != row.text:
             made.summary_texts[row.id] = text
 
 

@@ -9,9 +9,9 @@ from sqlalchemy import Connection
 
 from memory import learning, threads
 from memory.batches import together
-from memory.known import Known
 from memory.records import Options
 from memory.scope import UserScope
+from memory.snapshots import UserSnapshot
 from memory.threads import Lookup, Thread
 
 
@@ -35,7 +35,7 @@ class Handle:
         lookup, fetch = self._lookup(page), self.scope.backend.database.fetch
         return self._seen(lookup.thread(fetch(*lookup.calls()), fetch))
 
-    def read(self, page: int = 1) -> tuple[Known, Thread | None]:
+    def read(self, page: int = 1) -> tuple[UserSnapshot, Thread | None]:
         """The same, and its user, in the same trip."""
         lookup = self._lookup(page)
         known, rows = learning.fetch(self.scope, *lookup.calls())
@@ -44,14 +44,14 @@ class Handle:
     @contextmanager
     def change(
         self, page: int = 1, *, create: bool = False, flush: bool = True
-    ) -> Iterator[tuple[Connection, Known, Thread | None]]:
+    ) -> Iterator[tuple[Connection, UserSnapshot, Thread | None]]:
         """Take the user's turn to write to the conversation, if there is one."""
         lookup = self._lookup(page)
         with self.scope.write(*lookup.calls(), create=create, flush=flush) as (sql, known, rows):
             yield sql, known, self._seen(lookup.thread(rows, partial(together, sql)))
 
     @contextmanager
-    def write(self, page: int = 1) -> Iterator[tuple[Connection, Known, Thread]]:
+    def write(self, page: int = 1) -> Iterator[tuple[Connection, UserSnapshot, Thread]]:
         """The same, starting the conversation if there is none."""
         with self.change(page, create=True) as (sql, known, thread):
             thread = thread or self.start(sql, known.user, page)

@@ -11,12 +11,12 @@ from sqlalchemy import select
 from memory.batches import COMMIT, Call, Rows, Statement
 from memory.errors import StorageError
 from memory.facts import Ledger, tidy
-from memory.known import USER, Known
 from memory.language import Reading
 from memory.records import Claim, Extractor, Fact, Message, Progress, Saved, View
 from memory.rows import id_of
 from memory.schema import messages, unread
 from memory.scope import Backend, UserScope
+from memory.snapshots import USER, UserSnapshot
 from memory.threads import Lookup, page_for
 from memory.window import exchanges_of
 
@@ -152,7 +152,7 @@ def catch_up(scope: UserScope, extractor: Extractor | None = None) -> bool:
     return bool(waiting)
 
 
-def fetch(scope: UserScope, *calls: Call) -> tuple[Known, list[Rows]]:
+def fetch(scope: UserScope, *calls: Call) -> tuple[UserSnapshot, list[Rows]]:
     """Like `scope.fetch`, with the facts of every saved message there."""
     known, rows = scope.fetch(*calls)
     return scope.fetch(*calls) if known.unread and catch_up(scope) else (known, rows)

@@ -61,7 +61,7 @@ def with_pins(ranking: Ranking, pinned: Sequence[Fact], corrects: Mapping[int, F
     return Recalled(first, rest, ranking.notes, corrects)
 
 
-class Chooser:
+class RecallPacker:
     """Chooses among what is offered for one prompt, and accounts for each item."""
 
     def __init__(self, offer: Recalled, count: TokenCounter) -> None:

@@ -13,10 +13,10 @@ from memory.errors import StorageError
 from memory.extraction import extract_facts
 from memory.facts import Ledger
 from memory.handle import Handle
-from memory.known import Known
 from memory.language import Reading
 from memory.prompt import Context, Draft
 from memory.records import Claim, Extractor, Forgetting, Message, Saved, Summarizer, Summary
+from memory.snapshots import UserSnapshot
 from memory.summarizing import summarize
 from memory.threads import Thread, page_for
 
@@ -91,7 +91,7 @@ class Saving:
             return None
         return self.reading or self.handle.scope.backend.read(self.said[0].text)
 
-    def _claims(self, known: Known, thread: Thread, reading: Reading | None) -> Sequence[Claim] | None:
+    def _claims(self, known: UserSnapshot, thread: Thread, reading: Reading | None) -> Sequence[Claim] | None:
         """The claims that can be saved with the messages; None if an extractor must run afterwards."""
         if reading is None:
             return () if self.forget and self.claims is None else self.claims
@@ -100,7 +100,7 @@ class Saving:
         )
         return learning.extract(extract_facts, self.said[0], background, self._notes)
 
-    def _summary(self, known: Known, thread: Thread, said: list[Message]) -> tuple[Draft | None, Folding | None]:
+    def _summary(self, known: UserSnapshot, thread: Thread, said: list[Message]) -> tuple[Draft | None, Folding | None]:
         """The summary to save with the messages, or else the folding that must wait until after them."""
         if self.forget:  # the next turn folds what is left
             return None, None
@@ -115,7 +115,7 @@ class Saving:
     def _write(
         self,
         sql: Connection,
-        known: Known,
+        known: UserSnapshot,
         thread: Thread,
         said: list[Message],
         claims: Sequence[Claim],
@@ -137,19 +137,19 @@ class Saving:
         return Saved(blanked, added, replaced, previous_id=previous, revision=known.revision + 1)
 
 
-def stands(draft: Draft, known: Known, thread: Thread) -> bool:
+def stands(draft: Draft, known: UserSnapshot, thread: Thread) -> bool:
     """Whether all that a draft was made from is unchanged. What was forgotten must not come back this way."""
     return (draft.conversation_id, draft.revision, draft.base) == (thread.id, known.revision, thread.summary)
 
 
-def held_draft(known: Known, thread: Thread, summarizer: Summarizer, room: int) -> Summary | None:
+def held_draft(known: UserSnapshot, thread: Thread, summarizer: Summarizer, room: int) -> Summary | None:
     """How far a prompt has already taken the saved summary, so that a backlog is summarised once."""
     held = known.drafts.get(thread.row.app)
     return held[2].summary if held and held[:2] == (summarizer, room) and stands(held[2], known, thread) else None
 
 
 def plan(
-    handle: Handle, known: Known, thread: Thread, summarizer: Summarizer, said: Sequence[Message] = ()
+    handle: Handle, known: UserSnapshot, thread: Thread, summarizer: Summarizer, said: Sequence[Message] = ()
 ) -> Folding | None:
     """What has left the window since the summary was saved, once `said` is added. None if nothing has."""
     options, saved, count = thread.options, thread.summary, handle.scope.backend.count_tokens

@@ -11,11 +11,11 @@ from sqlalchemy import Connection, bindparam, select, text
 from memory.batches import Call, Rows, Statement, together
 from memory.checks import folded
 from memory.database import Database
-from memory.known import NEWS, NOBODY, STATE, USER, Known, KnownUsers
 from memory.language import Embedder, Reading, clear_caches, read, ready
 from memory.recall import Recaller
 from memory.records import Extractor, Summarizer, TokenCounter
 from memory.schema import Moment, users
+from memory.snapshots import NEWS, NOBODY, STATE, USER, Snapshots, UserSnapshot
 
 _NEW_WORKSPACE, _NEW_USER = (
     Statement(text(f"INSERT INTO {rest} ON CONFLICT DO NOTHING").bindparams(bindparam("now", type_=Moment)))
@@ -40,7 +40,7 @@ class Backend:
     count_tokens: TokenCounter
     embedder: Embedder | None
     wait: bool  # for the embedder, while it loads
-    known: KnownUsers = field(default_factory=KnownUsers)
+    snapshots: Snapshots = field(default_factory=Snapshots)
     being_read: set[int] = field(default_factory=set)  # unread messages that an extractor of this store is at
 
     def ready_embedder(self) -> Embedder | None:
@@ -52,7 +52,7 @@ class Backend:
     def clear_caches(self, *users: int) -> None:
         for user in users:
             self.recaller.drop(user)
-            self.known.drop(user)
+            self.snapshots.drop(user)
         clear_caches()
 
     def clear_traces(self, *users: int, rebuild: bool) -> None:
@@ -79,7 +79,7 @@ class UserScope:
         """The parameters of `USER`."""
         return {"workspace": self.workspace, "user_name": self.name}
 
-    def fetch(self, *calls: Call) -> tuple[Known, list[Rows]]:
+    def fetch(self, *calls: Call) -> tuple[UserSnapshot, list[Rows]]:
         """The user as they are now, and the rows of some queries, in one round trip."""
         fetch, held = self.backend.database.fetch, self._held()
         state, news, *rows = fetch(*self._asking(held), *calls)
@@ -93,7 +93,7 @@ class UserScope:
     @contextmanager
     def write(
         self, *calls: Call, create: bool = True, flush: bool = True
-    ) -> Iterator[tuple[Connection, Known, list[Rows]]]:
+    ) -> Iterator[tuple[Connection, UserSnapshot, list[Rows]]]:
         """Take the user's turn to write. The first round trip also gives the user, and the rows of some queries."""
         held = self._held()
         opening = self._touch(), *self._asking(held), *calls
@@ -115,16 +115,16 @@ class UserScope:
         new_user = _NEW_USER(**self.names, folded=folded(self.name), revision=revision, now=now)
         return _NEW_WORKSPACE(workspace=self.workspace, now=now), new_user
 
-    def _held(self) -> Known:
-        return self.backend.known.get((self.workspace, self.name))
+    def _held(self) -> UserSnapshot:
+        return self.backend.snapshots.get((self.workspace, self.name))
 
-    def _asking(self, held: Known) -> tuple[Call, Call]:
+    def _asking(self, held: UserSnapshot) -> tuple[Call, Call]:
         return STATE(**self.names), NEWS(**self.names, user=held.user, revision=held.revision, after=held.newest)
 
-    def _known(self, held: Known, state: Rows, news: Rows, run: Callable[..., list[Rows]]) -> Known:
-        known = held.updated(state, news) or Known().updated(*run(*self._asking(Known())))
+    def _known(self, held: UserSnapshot, state: Rows, news: Rows, run: Callable[..., list[Rows]]) -> UserSnapshot:
+        known = held.updated(state, news) or UserSnapshot().updated(*run(*self._asking(UserSnapshot())))
         assert known
         if held.user != NOBODY and (known.user, known.revision) != (held.user, held.revision):
             self.backend.clear_caches(held.user)  # another process has erased something
-        self.backend.known.put((self.workspace, self.name), known)
+        self.backend.snapshots.put((self.workspace, self.name), known)
         return known

@@ -10,10 +10,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Select, Text, bindparam, exists, func, select
 
 from memory.batches import Call, Rows, Statement, together
-from memory.known import USER
 from memory.records import ConversationInfo, Message, Options, Summary, View
 from memory.rows import END, AnyRow, as_message, as_options, id_of, message_columns, newest, size_of
 from memory.schema import checkpoints, conversations, messages, summaries
+from memory.snapshots import USER
 from memory.window import same_exchange
 
 TITLE = 60  # characters

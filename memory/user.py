@@ -24,7 +24,6 @@ from memory.errors import InputError
 from memory.extraction import as_claim, extract_facts
 from memory.facts import Ledger, tidy
 from memory.handle import Handle
-from memory.known import Known
 from memory.recall import Ranking
 from memory.records import (
     Checkpoint,
@@ -43,6 +42,7 @@ from memory.records import (
 from memory.rows import as_message
 from memory.schema import conversations, messages, users
 from memory.scope import UserScope
+from memory.snapshots import UserSnapshot
 
 
 class Conversation(BaseConversation):
@@ -69,7 +69,7 @@ class User:
         """A number that changes when old rows do, by forgetting, erasing or importing: drop what you made from them."""
         return self._scope.fetch()[0].revision
 
-    def _known(self) -> Known:
+    def _known(self) -> UserSnapshot:
         return learning.fetch(self._scope)[0]
 
     # Conversations

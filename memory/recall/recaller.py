@@ -21,9 +21,9 @@ from memory.schema import users
 
 if TYPE_CHECKING:  # numpy and the word tables load with the first question, not with `import memory`
     from memory.database import Database
-    from memory.known import Known
     from memory.recall.user_index import UserIndex
     from memory.recall.vectors import Encoder
+    from memory.snapshots import UserSnapshot
 
 CACHE_BYTES = 60_000_000  # for all users; 10,000 messages take about 28 MB
 SHORT_BACKLOG = 100  # texts that are embedded on the spot even when nobody may be kept waiting
@@ -32,7 +32,7 @@ BY_WORDS = "Recall went by words alone."
 
 Unseen = tuple[tuple[int, int], ...]
 
-# Holding the user's row keeps a forgetting from slipping in between the check of the revision and the insert.
+# SummaryWords the user's row keeps a forgetting from slipping in between the check of the revision and the insert.
 _REVISION = Statement(select(users.c.revision).where(users.c.id == id_of("user")).with_for_update())
 
 
@@ -54,7 +54,7 @@ class Recaller:
 
     def rank(
         self,
-        known: Known,
+        known: UserSnapshot,
         question: str,
         k: int = 10,
         *,
@@ -94,14 +94,14 @@ class Recaller:
         best = tuple(hit for hit in hits if replaced or not hit.replaced)[:k]
         return Ranking(best, CUTOFF, bool(encoder), (f"{why} {BY_WORDS}",) if why else ())
 
-    def recall(self, known: Known, question: str, k: int) -> list[Hit]:
+    def recall(self, known: UserSnapshot, question: str, k: int) -> list[Hit]:
         """A search: the best `k` that still hold. Near misses of the cut-off come last, marked as not relevant."""
         hits = self.rank(known, question, k, replaced=False).hits
         if index := self._indexes.get((known.user, ())):
             self._save(index)
         return [hit for hit in hits if hit.score >= FAINT]
 
-    def prepare(self, known: Known, progress: Progress | None = None) -> None:
+    def prepare(self, known: UserSnapshot, progress: Progress | None = None) -> None:
         """Index the user's texts, then embed and store those with no vector: now, or in the background."""
         if not (known.facts or known.said):
             return
@@ -112,7 +112,7 @@ class Recaller:
         if self._wait and encoder:
             self._clear_backlog(index, encoder, progress)
 
-    def saving(self, known: Known) -> list[Call]:
+    def saving(self, known: UserSnapshot) -> list[Call]:
         """The statements that store new vectors, for a transaction that holds this user's turn to write."""
         with self._lock:
             indexes = [i for i in self._indexes.values() if (i.user, i.revision) == (known.user, known.revision)]
@@ -132,7 +132,7 @@ class Recaller:
 
     @contextmanager
     def _caught_up(
-        self, known: Known, facts: Sequence[Fact], unseen: Unseen, messages: bool, encoder: Encoder | None
+        self, known: UserSnapshot, facts: Sequence[Fact], unseen: Unseen, messages: bool, encoder: Encoder | None
     ) -> Iterator[UserIndex]:
         """The user's index, locked. It is begun afresh if any process has changed their old rows."""
         from memory.recall.user_index import UserIndex

@@ -103,6 +103,14 @@ def test_a_name_does_not_linger_as_the_subject_of_other_facts(sam, chat, by):
     assert [(fact.text, fact.subject) for fact in sam.facts()] == [("She flies", "sister")] * (by == "id")
 
 
+def test_a_summary_that_holds_json_stays_valid_and_keeps_its_other_numbers(sam, chat):
+    chat.configure(exchanges=1)
+    (age,) = chat.append("My age is 16", "Noted").facts
+    chat.append("More", "Yes", summarizer=lambda *_: 'Aged 16\n{"age": 16, "ram": {"least": 16}}')
+    sam.forget(age.id)
+    assert chat.summary().text == 'Aged [forgotten]\n{"age": "[forgotten]", "ram": {"least": 16}}'
+
+
 def test_a_message_goes_whole_when_its_fact_was_reworded(sam, chat):
     saved = chat.append("I was born on 3/4/90", "Noted", extractor=lambda *_: [Claim("Born", value="3 April 1990")])
     sam.forget(saved.facts[0].id)

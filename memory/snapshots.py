@@ -40,7 +40,7 @@ NEWS = Statement(
 
 
 @dataclass(frozen=True)
-class Known:
+class UserSnapshot:
     """A user at one moment."""
 
     user: int = NOBODY
@@ -54,33 +54,33 @@ class Known:
     def newest(self) -> int:
         return self.facts[-1].id if self.facts else 0
 
-    def updated(self, state: Rows, news: Rows) -> "Known | None":
+    def updated(self, state: Rows, news: Rows) -> "UserSnapshot | None":
         """With the rows of `STATE` and `NEWS`. None if the database has gone back in time, as from a backup."""
         if not state:
-            return Known()
+            return UserSnapshot()
         user, revision, newest, said, unread = state[0]
-        old = self if (self.user, self.revision) == (user, revision) else Known()
+        old = self if (self.user, self.revision) == (user, revision) else UserSnapshot()
         if old.newest > newest:
             return None
         facts = old.facts
         if news:
             by_id = {fact.id: fact for fact in facts} | {row.id: as_fact(row) for row in news}
             facts = [by_id[id] for id in sorted(by_id)]
-        return Known(user, revision, facts, int(said), unread, old.drafts)
+        return UserSnapshot(user, revision, facts, int(said), unread, old.drafts)
 
 
-class KnownUsers:
+class Snapshots:
     """Each use asks the database what has changed, so other processes' writes are seen at once."""
 
     def __init__(self) -> None:
-        self._users: OrderedDict[tuple[str, str], Known] = OrderedDict()
+        self._users: OrderedDict[tuple[str, str], UserSnapshot] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, names: tuple[str, str]) -> Known:
+    def get(self, names: tuple[str, str]) -> UserSnapshot:
         with self._lock:
-            return self._users.get(names) or Known()
+            return self._users.get(names) or UserSnapshot()
 
-    def put(self, names: tuple[str, str], known: Known) -> None:
+    def put(self, names: tuple[str, str], known: UserSnapshot) -> None:
         with self._lock:
             old = self._users.pop(names, None)
             if known.user != NOBODY:

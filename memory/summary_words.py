@@ -15,12 +15,12 @@ def _clauses(text: str) -> tuple[frozenset[str], ...]:
     return tuple(frozenset(terms(clause)) for clause in _CLAUSE_END.split(text))
 
 
-class Holding:
+class SummaryWords:
     def __init__(self, summary: str) -> None:
         self._lines = [frozenset[str]().union(*_clauses(line)) for line in summary.splitlines()]
         self._all = frozenset[str]().union(*self._lines)
 
-    def holds(self, text: str) -> bool:
+    def hold(self, text: str) -> bool:
         """Whether one line of the summary has most of one clause of the text, and every figure in that clause."""
         for clause in _clauses(text[:LONGEST]) if self._all else ():
             if clause and len(clause & self._all) >= (enough := SHARE * len(clause)):

@@ -151,7 +151,7 @@ class ChatPage(ABC, Generic[A]):
             above.button(
                 "Show earlier messages", icon=":material/history:", on_click=st.session_state.update, args=(more,)
             )
-        with st.container(key="slots"):
+        with st.container():
             for position in range(self.slots):
                 st.fragment(self._draw_slot, key=f"slot-{position}")(position)
 

@@ -91,7 +91,7 @@ def long(text: str) -> Markup | str:
 
 
 def unfolder(title: str) -> Markup:
-    """A switch for an exchange's working. style.css does the folding."""
+    """A switch for an exchange's working. The browser does the folding."""
     return Markup('<details class="ml-unfold"><summary>{}</summary></details>').format(title)
 
 

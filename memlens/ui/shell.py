@@ -33,7 +33,7 @@ def run() -> None:
     chosen = st.navigation(pages, position="top")
     st.logo(str(HERE / "logo.svg"), size="large", icon_image=str(HERE / "icon.svg"))
     st.html(HERE / "style.css")
-    st.container(key="script").html(HERE / "script.html", unsafe_allow_javascript=True)
+    st.html(HERE / "script.html", unsafe_allow_javascript=True)
     asked: list[tuple[str, str]] = []
     inside = _asked.set(asked)
     try:

@@ -151,7 +151,7 @@ class ChatPage(ABC, Generic[A]):
             above.button(
                 "Show earlier messages", icon=":material/history:", on_click=st.session_state.update, args=(more,)
             )
-        with st.container():
+        with st.container(key="slots"):
             for position in range(self.slots):
                 st.fragment(self._draw_slot, key=f"slot-{position}")(position)
 
@@ -195,40 +195,39 @@ class ChatPage(ABC, Generic[A]):
             shell.redraw()
 
     def _draw_exchange(self, position: int) -> None:
+        """With no container that it can do without: the browser goes over every one of them for each reply."""
         exchange, later = self.exchanges[position], self.exchanges[position + 1 :]
-        faded, latest = position in self.faded, not later and all(job.turn for job in self.waiting)
+        latest = not later and all(job.turn for job in self.waiting)
         last, turn = exchange[-1], self.visit.turns.get(exchange[-1].id)
-        with st.container(key=f"{'faded' if faded else 'exchange'}-{exchange[0].id}", gap="xsmall"):
-            if faded:
-                kind, fate = FATES["own" if self.policy else self.transcript.options.policy]
-                look.draw(look.block("row", look.chip(kind, f"Out of the window: {fate}")))
-            for message in exchange if last.role == "user" else exchange[:-1]:
-                look.bubble(message.role).text(message.shown, width="stretch")
-            if last.role != "user":
-                with look.bubble("assistant"):
-                    if turn:
-                        self.draw_turn(turn, latest)
-                    else:
-                        self.draw_saved(exchange, latest)
-                    self._draw_actions(last.id, turn)
-            if not turn and all(one[-1].id in self.visit.turns for one in later):
-                look.draw(look.card("data", "The working was not saved", self.unsaved, out=True))
+        for message in exchange if last.role == "user" else exchange[:-1]:
+            look.bubble(message.role).text(message.shown, width="stretch")
+        if last.role != "user":
+            with look.bubble("assistant"):
+                if turn:
+                    self.draw_turn(turn, latest)
+                else:
+                    self.draw_saved(exchange, latest)
+                self._draw_actions(last.id, turn)
+        if not turn and all(one[-1].id in self.visit.turns for one in later):
+            look.draw(look.card("data", "The working was not saved", self.unsaved, out=True))
+        if position in self.faded:  # drawn last and shown first, so that the rest keeps its place
+            kind, fate = FATES["own" if self.policy else self.transcript.options.policy]
+            look.draw(look.block("row faded", look.chip(kind, f"Out of the window: {fate}")))
 
     def _draw_actions(self, reply_id: int, turn: Turn[A] | None) -> None:
         check, icon = self._check_current, ":material/receipt_long:"
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if st.button("Receipt", key=f"receipt-{reply_id}", icon=icon, size="small", on_click=check):
-                st.dialog("Receipt", width="large", icon=icon)(self._draw_receipt)(reply_id)
-            if not turn:
-                return
-            icon = ":material/bar_chart:"
-            if self.more and st.button(self.more, key=f"more-{reply_id}", icon=icon, size="small", on_click=check):
-                st.dialog(self.more, width="large")(self._draw_more)(reply_id)
-            unfold = look.unfolder(self.working) if self.working else ""
-            # An app with a working of its own shows there how it read a request.
-            personal = turn.saved.facts or turn.reading.small_talk or turn.reading.doing("recalls")
-            read_as = reading.line(turn.reading) if personal or not self.working else ""
-            st.html(look.block("row about", unfold, read_as, look.quiet(receipt.headline(turn))))
+        if st.button("Receipt", key=f"receipt-{reply_id}", icon=icon, size="small", on_click=check):
+            st.dialog("Receipt", width="large", icon=icon)(self._draw_receipt)(reply_id)
+        if not turn:
+            return
+        icon = ":material/bar_chart:"
+        if self.more and st.button(self.more, key=f"more-{reply_id}", icon=icon, size="small", on_click=check):
+            st.dialog(self.more, width="large")(self._draw_more)(reply_id)
+        unfold = look.unfolder(self.working) if self.working else ""
+        # An app with a working of its own shows there how it read a request.
+        personal = turn.saved.facts or turn.reading.small_talk or turn.reading.doing("recalls")
+        read_as = reading.line(turn.reading) if personal or not self.working else ""
+        st.html(look.block("row about", unfold, read_as, look.quiet(receipt.headline(turn))), width="content")
 
     def _check_current(self) -> None:
         """Before more of a turn is shown: another tab or process may have had some of it forgotten."""

@@ -65,8 +65,8 @@ def test_messages_past_the_window_fade_and_are_really_forgotten(server, page):
         for number in range(20):
             chat.append(f"filler {number}", "Fine.")
     visit(page, f"{server.url}/assistant?user=edge")
-    expect(page.locator("[class*=st-key-exchange-]")).to_have_count(10)
-    expect(page.locator("[class*=st-key-faded-]").first).to_contain_text("Out of the window")
+    expect(page.locator(".st-key-slots > :has(.stChatMessage):not([data-faded])")).to_have_count(10)
+    expect(page.locator("[data-faded]").first).to_contain_text("Out of the window")
     click(page, "Memory: 4,000 tokens")
     page.get_by_role("radio", name="drop").click()
     settle(page)

@@ -93,9 +93,11 @@ def _cut_exchange(exchange: Sequence[Message], tokens: int, count: TokenCounter)
         for_rest = min(tokens_of(exchange[1:], count), tokens // 3)
         if not (kept := _cut_step(asked, tokens - for_rest, count) or _cut_step(asked, tokens, count)):
             return []
+    tokens -= tokens_of(kept, count)
     for step in reversed(steps):
-        shortened = _cut_step(step, tokens - tokens_of(kept, count), count)
+        shortened = _cut_step(step, tokens, count)
         kept += shortened
+        tokens -= tokens_of(shortened, count)
         if shortened != step:
             break
     by_id = {message.id: message for message in kept}
@@ -107,9 +109,8 @@ def _cut_step(step: list[Message], tokens: int, count: TokenCounter) -> list[Mes
     if tokens_of(step, count) <= tokens:
         return step
     kept = [message for message in step if message.tool_calls]
-    for message in sorted(
-        step[len(kept) :], key=lambda message: len(message.text)
-    ):  # the short leave more for the rest
+    shortest_first = sorted(step[len(kept) :], key=lambda message: len(message.text))  # they leave more for the rest
+    for message in shortest_first:
         share = (tokens - tokens_of(kept, count)) // (len(step) - len(kept))
         if tokens_of([message], count) <= share:
             kept.append(message)

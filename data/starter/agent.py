@@ -9,6 +9,7 @@ from memory import Store
 
 BUDGET = 80  # tokens: small, so that you can watch it forget
 RECALL = False  # True also brings back facts and old messages that bear on the question
+HELP = "Tell me something, or ask for it back. /receipt shows my last prompt, and /quit leaves."
 COMMON = {"a", "am", "are", "do", "i", "is", "me", "my", "the", "to", "what", "when", "where", "who", "you"}
 
 
@@ -16,12 +17,16 @@ def words(text):
     return set(re.findall(r"\w+", text.lower())) - COMMON
 
 
+def is_question(text):
+    return text.endswith("?") or text.lower().startswith(("what", "where", "who ", "which ", "how "))
+
+
 def quote(prompt, message):
     """With no model: answer a question with the line of the prompt that shares the most words with it."""
-    if not message.endswith("?"):
+    if not is_question(message):
         return "Noted."
     told = [line for part in prompt if part["role"] != "assistant" for line in part["content"].splitlines()]
-    told = [line for line in reversed(told) if words(line) & words(message) and not line.endswith("?")]
+    told = [line for line in reversed(told) if words(line) & words(message) and not is_question(line)]
     if not told:
         return "Nothing in my prompt answers that."
     return "My prompt says: " + max(told, key=lambda line: len(words(line) & words(message)))
@@ -44,10 +49,12 @@ def main():
     with Store("agent.db", embedder=None) as store:
         chat = store.user("me").conversation("agent")
         context = chat.context("", BUDGET, policy=my_policy, recall=RECALL)
-        print("Tell me something, or ask with a question mark. /receipt shows my last prompt, and /quit leaves.")
+        print(HELP)
         while (message := input("> ").strip()) != "/quit":
             if message == "/receipt":
                 print(context.receipt)
+            elif message.startswith("/"):
+                print(HELP)
             elif message:
                 context = chat.context(message, BUDGET, policy=my_policy, recall=RECALL)  # 1. what memory puts back
                 reply = answer(context.messages, message)  # 2. the answer, from that alone

@@ -14,6 +14,7 @@ from memory import (
     Extractor,
     Message,
     Policy,
+    Reason,
     Store,
     Summarizer,
     exchanges_of,
@@ -174,7 +175,8 @@ def _reason(context: Context, source: Message, lost: Evidence, recalls: bool) ->
     """What the receipt says of the message that held the evidence: as part of the conversation, then to recall."""
     own = [line for line in context.receipt if line.kind == "message" and line.score is None]
     lines = [line for line in own if line.id == source.id] or [line for line in own if line.id is None]
-    reason = str(lines[0].reason) if lines else "left out by the policy"
+    reason = str(lines[0].reason if lines else Reason.POLICY)
+    reason += ", which kept another part of it" * (reason == Reason.FOLDED)
     if not recalls:
         return reason
     for line in context.receipt:

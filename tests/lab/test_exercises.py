@@ -15,6 +15,7 @@ from memory import Message, estimate_tokens
 from tests.support.openai_server import OpenAIServer
 
 SOLUTIONS = Path(__file__).parent / "solutions"
+ALL_AT_ONCE = "message, fork in [(one, chat.user.resume(name)) for one in messages]:"
 DOCS = Path(__file__).parents[2] / "docs"
 
 
@@ -93,6 +94,7 @@ def test_a_likely_mistake_in_class_gets_its_own_hint(right, wrong, hint, capsys)
         ("3_facts", "thing.lower()", "thing.lowr()", "AttributeError"),
         ("4_checkpoints", "chat.user.resume(name)", "chat", "Resume the checkpoint afresh"),
         ("4_checkpoints", "chat.user.resume(name)", "chat.user.new_conversation('x')", "a new conversation is empty"),
+        ("4_checkpoints", "message in messages:\n        fork = chat.user.resume(name)", ALL_AT_ONCE, "resume again"),
         ("4_checkpoints", ".resume(name).context", ".conversation('exercise').context", "Bergen came after"),
     ],
 )
@@ -160,7 +162,7 @@ def talk_to_agent(starter, monkeypatch, capsys, *typed):
 
 
 def test_the_agent_needs_no_key_and_forgets_what_leaves_its_prompt(starter, monkeypatch, capsys):
-    ask, chatter = "What is my dog called?", ["It rained all morning and the bus was late again."] * 6
+    ask, chatter = "what is my dog called", ["It rained all morning and the bus was late again."] * 6
     replies = talk_to_agent(starter, monkeypatch, capsys, "My dog is Rex", ask, *chatter, ask, "/receipt")
     assert "Rex" in replies[1] and "Rex" not in replies[-2]
     assert "left out by the policy" in replies[-1]

@@ -54,6 +54,14 @@ def test_a_replaced_value_without_its_correction_is_a_miss():
     assert score(Method("both", lambda messages, tokens: messages[:4]), read(OWN), [50]).kept == 100
 
 
+def test_the_guides_example_is_read_and_its_tool_result_goes_only_with_its_call():
+    guide = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text("utf-8")
+    scripts = read(guide.split("```text")[1].split("```")[0] + "question: When does it shut?\nevidence: pool ... 21:00")
+    assert score(BUILT_IN[0], scripts, [100]).kept == 100
+    results = Method("", lambda messages, tokens: [message for message in messages if message.role == "tool"])
+    assert score(results, scripts, [100]).asked[1].miss.reason == "a call or result without the other"
+
+
 def test_a_summarizer_must_carry_its_own_note_forward():
     def only_the_latest(summary, messages, tokens):
         return " ".join(message.text for message in messages)

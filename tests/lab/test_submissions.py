@@ -36,6 +36,7 @@ CLASS = {
     "bad summarizer": "def my_summarizer(summary, messages, tokens):\n    return 1 / 0",
     "syntax": "def my_policy(messages, tokens)\n    return []",
     "nothing": policy("pass"),
+    "floods": "from memory import Claim\nmy_extractor = lambda text, known: [Claim(text)] * 51",
     "exits": policy("os._exit(0)"),
     "random": "my_polcy = None",  # its name must not hide the standard library's module from the others
 }
@@ -65,6 +66,7 @@ def test_each_submission_gets_its_own_row_whatever_the_others_do(run):
         "bad summarizer": "It stopped on line 2. ZeroDivisionError: division by zero",
         "syntax": "It stopped on line 1. SyntaxError: expected ':'",
         "nothing": "my_policy must return a list of messages and notes, but it returned NoneType.",
+        "floods": "my_extractor took 51 claims from one message, and the limit is 50.",
         "exits": "Its process exited or crashed before it answered.",
         "random": "It has no function called my_policy, my_summarizer or my_extractor.",
     }
@@ -84,6 +86,13 @@ def test_one_file_is_shown_beside_the_built_in_ways_with_its_misses(run):
     for words in ("What ada missed", "What is my locker code?", "4417", "left out by the policy", "drop (built in)"):
         assert words in out
     assert err.startswith("Passed over bo.ipynb") and err.count("\n") == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_runs_the_same_however_it_was_saved(encoding):
+    Path("saved.py").write_text(policy("return ['Zoë’s locker: 4417']"), encoding, newline="\r\n")
+    scored = score_file("", Path("saved.py"), read_scripts(Path("set.txt")), [80])
+    assert scored.asked[0].context.summary == "Zoë’s locker: 4417"
 
 
 def test_chance_and_keys_play_no_part(monkeypatch):

@@ -8,6 +8,8 @@ A checkpoint names a moment in a conversation. It lives in the database, so any 
   chat.context(question).messages    is what memory would put into the prompt
   Store(file, embedder=None)         opens a database, and store.user(user_id) one user in it
 
+Resuming makes a new branch only if something has been said since. Until then, it gives the same conversation.
+
 Check it with:  python exercises/4_checkpoints.py
 """
 

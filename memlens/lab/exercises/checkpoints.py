@@ -11,6 +11,7 @@ from memory import Conversation, Store
 Branch = Callable[[Conversation, str, list[str]], Sequence[Conversation]]
 PromptAt = Callable[[str, str, str, str], object]
 
+ONE_BY_ONE = "Resume the checkpoint afresh for each message, and append to that before you resume again."
 PAST, IDEAS = "We have one free weekend.", ["What if we go to Ghent?", "What if we go to Lille?", "What if we stay in?"]
 
 
@@ -25,7 +26,7 @@ def _branches(branch: Branch) -> list[list[str]]:
 
 def _one_each(branch: Branch, prompt_at: PromptAt) -> Iterator[str]:
     if (last := [said[-1] for said in _branches(branch) if said]) != IDEAS:
-        yield f"The branches end with {last}, and should end with {IDEAS}. Append each message to its own."
+        yield f"The branches end with {last}, and should end with {IDEAS}. {ONE_BY_ONE}"
 
 
 def _share_the_past(branch: Branch, prompt_at: PromptAt) -> Iterator[str]:
@@ -36,7 +37,7 @@ def _share_the_past(branch: Branch, prompt_at: PromptAt) -> Iterator[str]:
 def _stay_apart(branch: Branch, prompt_at: PromptAt) -> Iterator[str]:
     for said in _branches(branch) or [[]]:
         if len(ideas := [text for text in said if text in IDEAS]) != 1:
-            yield f"One branch holds {ideas}. Resume the checkpoint afresh for each message, and append to that."
+            yield f"One branch holds {ideas}. {ONE_BY_ONE}"
 
 
 def _comes_back(branch: Branch, prompt_at: PromptAt) -> Iterator[str]:

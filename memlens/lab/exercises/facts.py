@@ -40,9 +40,12 @@ def _learnt(extractor: Extractor, messages: Sequence[str]) -> list[Fact]:
 def _takes_facts(extractor: Extractor, recall: Recall) -> Iterator[str]:
     for message, value in TOLD.items():
         facts = _learnt(extractor, [message])
-        if [(fact.value, value in fact.text) for fact in facts] != [(value, True)]:
+        if [(fact.value.strip(". "), value in fact.text) for fact in facts] != [(value, True)]:
             found = [(fact.text, fact.value) for fact in facts] or "nothing"
-            yield f'From "{message}" it took {found}. Return one Claim whose text holds "{value}", with that value.'
+            yield (
+                f'From "{message}" it took {found}. '
+                f'Return one Claim, whose value is just "{value}" and whose text holds it.'
+            )
     for message in NOT_TOLD:
         for fact in _learnt(extractor, [message]):
             yield f'From "{message}", which states nothing, it took "{fact.text}". Pass over questions.'

@@ -12,6 +12,7 @@ from memlens.models.client import Model
 from memlens.models.records import Call, ModelError, part
 from memlens.models.remembering import model_claims, model_summarizer
 from memory import (
+    Claim,
     Context,
     Conversation,
     Forgetting,
@@ -21,6 +22,7 @@ from memory import (
     Part,
     Pin,
     Policy,
+    Receipt,
     Saved,
     StorageError,
     as_messages,
@@ -39,6 +41,7 @@ class Answer:
 
     reply: str
     forget: Forgetting | None = None
+    stays: tuple[Claim, ...] = ()  # what is kept of the facts that go
     wants: tuple[Sentence, ...] = ()  # clauses that only asked for something today: no fact is taken from them
 
     def fields(self) -> dict[str, Any]:
@@ -59,7 +62,7 @@ class Request:
     on_text: Callable[[str], None] = lambda text: None  # hears the whole reply so far, as it streams
     on_event: Callable[[object], None] = lambda event: None  # hears an app's steps, such as tool calls
     notes: list[str] = field(default_factory=list)
-    reading: Reading = Reading("")  # if none is given, the message is read by its words
+    reading: Reading = field(default_factory=lambda: Reading(""))  # if none is given, the message is read by its words
     at: datetime = field(default_factory=lambda: datetime.now().astimezone())
     taken_over: list[str] = field(default_factory=list)  # steps where the model failed
 
@@ -194,7 +197,8 @@ def take_turn(
     reading = chat.read(message)
     obeyed = app.command(reading, chat)
     if obeyed:  # it gets no context, or its own receipt would repeat what was forgotten
-        context, model = Context(budget=chat.options.budget), None
+        budget = chat.options.budget
+        context, model = Context(budget, receipt=Receipt(budget=budget)), None
     else:
         admit()
         context, model = load_context(app, chat, reading, policy=policy), model() if callable(model) else model
@@ -204,7 +208,9 @@ def take_turn(
 
     kept, reply = without_private(message, reading), without_private(answer.reply, reading)
     request.reading = lasting = replace(reading, sentences=tuple(s for s in reading.sentences if s not in answer.wants))
-    saved = chat.append(kept, reply, reading=lasting, context=context, at=request.at, forget=answer.forget)
+    saved = chat.append(
+        kept, reply, claims=answer.stays or None, reading=lasting, context=context, at=request.at, forget=answer.forget
+    )
     if answer.forget or kept != message:  # neither the receipt nor a cache may keep what the store does not
         request.message = saved.message.text
         request.reading = reading = chat.read(request.message)

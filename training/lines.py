@@ -23,14 +23,17 @@ _MARKED = re.compile(r"(\{[^{}]*\}|<[^<>]*>|\([^()]*\))")
 _FEELINGS = ("likes", "favourite", "dislikes")
 _HOLDINGS = ("single", "keyed", "swapped")
 _OPENINGS = ("and ", "but ", "so ", "oh ", "well ", "also ", "btw ", "ok ", "yeah ", "lol ", "anyway, ", "hey ", "no ")
+_FOR_GOOD = (" from your memory", " from memory", " from your notes", " completely", " for good", " please")
 _ENDINGS = (" lol", " btw", " haha", " too", " by the way", " though", " you know", " :)")
 _FRAMES = {
     "task": "please, can you, could you please, would you, will you, I need you to, I want you to, I'd like you to, "
     "I need to, i would like to, help me, can I, how do I, is it possible to, let's, go ahead and, are you able to",
     "asks": "tell me, can you tell me, please tell me, let me know, do you know, I want to know, i need to know, "
     "I would like to know, I wonder, I was wondering, find out, check, any idea, explain, i'm curious",
-    "recalls": "tell me, can you tell me, remind me, do you know, do you recall, I wonder if you remember, I'd like to know",
+    "recalls": "tell me, can you tell me, remind me, do you know, do you recall, I wonder if you remember, "
+    "I'd like to know",
 }
+_FEELING_WORDS = frozenset(("love", "like", "enjoy", "hate", "favourite", "favorite"))
 _OWN_WORDS = frozenset(("i", "me", "my", "our", "am", "was", "myself", "mine"))
 _OTHERS = ("parents", "kids", "neighbours", "friends", "grandparents", "sisters", "mum and dad", "in-laws", "cousins")
 
@@ -92,6 +95,8 @@ def of_topics() -> Iterator[Example]:
                 raise ExampleError(f"{file.name}: a mark is not closed, or is inside another, in {line!r}.")
             about = "" if prefix == ">" else "other" if any(role == "person" for _, role in pieces) else "user"
             feeling = next((flag for flag in flags if flag in _FEELINGS), "none")
+            if feeling == "none" and _FEELING_WORDS.intersection(line.lower().split()):
+                feeling = ""  # "I love my job" may well be a liking, though its heading does not say so
             act, standing = _PREFIXES[prefix]
             choices = [(text.split("|"), role) for text, role in pieces]
             for n in range(max(len(texts) for texts, _ in choices)):
@@ -146,6 +151,8 @@ def retyped(example: Example) -> Example:
         pieces[-1] = (pieces[-1][0][:-1], pieces[-1][1])
     elif example.act in ("recalls", "asks"):
         pieces.append(("?", "none"))
+    if example.act == "forgets" and "memory" not in example.text and dice.random() < 0.4:
+        pieces.append((dice.choice(_FOR_GOOD), "none"))
     if example.act not in ("yes", "no", "keyword", "foreign"):
         if dice.random() < 0.4:
             pieces.insert(0, (dice.choice(_OPENINGS), "none"))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from memory.language import MiniLM, Sentence, features, tokenize
+from memory.language import KIN, MiniLM, Sentence, features, tokenize
 from memory.language.reading import ASKING, as_sentence, may_cut
 from training import lines
 from training.fitting import Recipe, Row
@@ -61,7 +61,7 @@ def labelled(label: str, model: MiniLM | None) -> list[Row]:
 
 def roles(model: MiniLM | None) -> list[Row]:
     rows = []
-    for example in {each.text: each for each in examples() if each.feeling and each.about}.values():
+    for example in {each.text: each for each in examples() if each.topic and each.about}.values():
         read = sentence(example.text, model)
         for at, seen in enumerate(features.of_tokens(read.tokens, example.act in ASKING)):
             vector = None if read.word_vectors is None else read.word_vectors[at]
@@ -84,6 +84,11 @@ def cuts(_: MiniLM | None) -> list[Row]:
             second = second[2:]
         mark = joiner.rstrip("abdnostu ") if joiner.strip(".,! ") else joiner
         joined.append([first.text + mark, joiner.removeprefix(mark) + second])
+        if (
+            first.act == "tells"
+            and (whom := next((text for text, role in first.pieces if role == "person"), "")) in KIN
+        ):
+            joined.append([first.text.replace(f"{whom} ", f"{whom}, {dice.choice(values['name'])}, ", 1)])
         if first.act == "presents":
             joined.append([first.text + ":", second])
         if first.act == "tells" and first.pieces[-1][1] == "value" and dice.random() < 0.4:  # a list goes on

@@ -108,8 +108,12 @@ def closest(query: Query, found: Sequence[Match]) -> list[Match]:
     most = max((each.covered for each in found), default=0)
     found = [each for each in found if each.covered == most]
     top = max((each.score for each in found), default=0)
-    many = topics().get(query.topic.label) != "single" and query.feeling != "favourite" and not query.thing
-    return [m for m in found if query.wide or m.score >= top - CLOSE or (many and m.agreement >= SAME_TOPIC)]
+    many = (query.past or topics().get(query.topic.label) != "single") and query.feeling != "favourite"
+    return [
+        m
+        for m in found
+        if query.wide or m.score >= top - CLOSE or (many and not query.thing and m.agreement >= SAME_TOPIC)
+    ]
 
 
 def _match(query: Query, told: Told) -> Match:
@@ -123,13 +127,21 @@ def _match(query: Query, told: Told) -> Match:
         score = 0.6 * agreement + 0.3 * shared
     else:
         score = 0.6 * agreement + 0.3 * float(asked.vector @ said.vector) + 0.15 * shared
+    if not query.thing and topics().get(query.topic.label) == "keyed":
+        return Match(told, score * _of_memory(query, said, shared), agreement, shared)  # its words must say which
     if query.thing:
         score += 0.3 if covered == 1 else -_penalty(query, said, covered)
     if covered < 1:
         score *= 0.3 + 0.7 * _feels(query, said)
-    if asked.act.label == "asks" and not (shared == 1 and words - set(terms(said.value))):
-        score *= min(1.0, 3 * asked.act.chance("recalls"))  # it is of the world, unless a fact has every word of it
-    return Match(told, score, agreement, covered)
+    return Match(told, score * _of_memory(query, said, shared), agreement, covered)
+
+
+def _of_memory(query: Query, said: Sentence, shared: float) -> float:
+    """A question about the world is not answered from a fact, unless that has every word of it."""
+    act = query.sentence.act
+    if act.label != "asks" or (shared == 1 and query.words - set(terms(said.value))):
+        return 1.0
+    return min(1.0, 3 * act.chance("recalls"))
 
 
 def _agreement(query: Query, told: Told) -> float:

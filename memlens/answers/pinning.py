@@ -8,7 +8,7 @@ LIKELY = 0.05  # the odds of a topic at which its facts are worth a place
 
 
 def pin_for(reading: Reading, *acts: str) -> Pin:
-    """The facts that its questions ask for, that its statements may replace, and the name for a greeting."""
+    """Standing requests, what its questions ask for, what its statements may replace, and the name for a greeting."""
     queries = [query_of(sentence) for sentence in reading.doing(*acts)]
     told = statements(reading) if "tells" in acts else []
     queries = [query for query in queries if query.sentence.act.label != "tells"]
@@ -17,7 +17,7 @@ def pin_for(reading: Reading, *acts: str) -> Pin:
     def pin(fact: Fact) -> bool:
         if not fact.current:
             return any(query.past and bears_on(query, fact) for query in queries)
-        if greets and is_users_name(fact):
+        if fact.attribute.partition(";")[0].removeprefix("likes ") == "request" or (greets and is_users_name(fact)):
             return True
         if any(s.topic.label == "same" or s.topic.chance(*filed_under(fact)) > 0.5 for s in told):
             return True

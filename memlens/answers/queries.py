@@ -62,7 +62,8 @@ def query_of(sentence: Sentence, earlier: Sequence[Query] = ()) -> Query:
         return Query(sentence, _ANYTHING, "none", frozenset(terms(sentence.text)), None)
     named = tuple(person(sentence.person)) if sentence.about.label == "other" else None
     whom = set(terms(sentence.person))
-    thing = frozenset(terms(sentence.thing)) - whom
+    stated = sentence.value if sentence.act.label == "forgets" else ""  # "forget that I like jazz"
+    thing = frozenset(terms(f"{sentence.thing} {stated}")) - whom
     query = Query(sentence, sentence.topic, sentence.feeling.label, thing, named, sentence.standing.label == "once")
     if named and query.uses("who", "whos") and query.words <= whom | {"whos"} and not KIN.keys() & named:
         return replace(query, topic=_ANYTHING)  # "who is Gerald?"

@@ -22,7 +22,7 @@ def reply(request: Request) -> str:
         _acknowledgement(claims) or "I know: you have told me that already." * _repeats(reading),
         "That looks like a secret, so I have not saved it." * bool(secrets(reading)),
     ]
-    if not (claims and reading.doing("keyword")):
+    if not (claims and len(reading.sentences) == 1):
         parts += _answers(request, alone=not any(parts))
     return " ".join(dict.fromkeys(filter(None, parts))) or _other(reading)
 
@@ -63,7 +63,7 @@ def _answers(request: Request, alone: bool) -> list[str]:
             replies.append(_recap(query, context))
         elif found := answer(query, context, reading.embedder, request.at):
             replies.append(found)
-        elif sentence.act.label == "recalls":
+        elif sentence.act.label == "recalls" and (alone or query.topic.label != "none"):
             replies.append(UNKNOWN + " Some earlier messages no longer fit in it." * bool(context.lost))
         elif sentence.act.label == "asks":
             replies.append(GENERAL)

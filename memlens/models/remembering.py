@@ -14,7 +14,7 @@ MAX_FACTS = 8  # from one message
 KNOWN_FACTS = 30  # the latest, which the model is shown
 MAX_FACT = 300  # characters
 MAX_FOLDED = 2000  # characters of one message that the summariser is shown
-SURE = 0.9  # of the heads that a clause is passing or supposed, for them to overrule the model
+SURE = 0.8  # of the heads that a clause is passing or supposed, for them to overrule the model
 
 _FIGURE = re.compile(r"\d+")
 

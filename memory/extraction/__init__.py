@@ -18,7 +18,7 @@ def extract_facts(message: str, background: Background) -> list[Claim]:
     reading = getattr(background, "reading", None) or read(message)
     if reading.text != message:
         reading = read(message, reading.embedder)
-    if not statements(reading) and not reading.doing("keyword"):
+    if not statements(reading) and not _is_bare(reading):
         return []  # before the background is read from the store
     return claims_in(reading, background.facts, background.messages)
 
@@ -29,7 +29,7 @@ def statements(reading: Reading) -> list[Sentence]:
         told = reading.doing("tells", "keyword", "foreign")
     else:
         told = [s for s in reading.doing("tells") if s.about.label != "nobody" and s.standing.label != "passing"]
-        told = [s for s in told if s.topic.chance("none") < 0.8]
+        told = [s for s in told if s.topic.chance("none") < 0.65 and s.act.sure > 0.5]
     told = [s for s in told if len(s.text) <= LONGEST] + ([reading.note] if reading.note else [])
     if not told or off_the_record(reading):
         return []
@@ -86,9 +86,13 @@ def _claim(sentence: Sentence, whom: str) -> Claim:
     return Claim(sentence.own_words, whom, attribute(sentence, single), sentence.value, single)
 
 
+def _is_bare(reading: Reading) -> bool:
+    return len(reading.sentences) == 1 and reading.sentences[0].act.chance("keyword") > 0.25
+
+
 def _bare_answer(reading: Reading, before: Sequence[Message]) -> list[Claim]:
     """ "Tariq", after "What is your name?". The question is kept with it, as the answer alone says nothing."""
-    if len(reading.sentences) != 1 or not reading.doing("keyword") or not before or before[-1].role != "assistant":
+    if not _is_bare(reading) or not before or before[-1].role != "assistant":
         return []
     asked = read(before[-1].text[-200:], reading.embedder).sentences[-1:]
     for question in asked:

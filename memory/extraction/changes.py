@@ -4,7 +4,20 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from memory.extraction.labels import PAST, filed_under, has_name
-from memory.language import KIN, STOP_WORDS, USER, MiniLM, Sentence, fits, kind, read_whole, stem, tokenize, topics
+from memory.language import (
+    KIN,
+    STOP_WORDS,
+    USER,
+    MiniLM,
+    Sentence,
+    cached,
+    fits,
+    kind,
+    read_whole,
+    stem,
+    tokenize,
+    topics,
+)
 from memory.records import Claim, Fact, Message
 
 SURE = 0.7  # of a head, before anything is replaced on its word
@@ -94,12 +107,13 @@ def _related(new: Sentence, facts: Sequence[Fact], embedder: MiniLM | None) -> I
             yield fact, old
 
 
-def _words(text: str) -> set[str]:
+@cached(4000)
+def _words(text: str) -> frozenset[str]:
     """Not `terms`, which takes C++ for C# and -18 for 18."""
-    return {stem(token.word) for token in tokenize(text) if token.is_word and token.word not in STOP_WORDS}
+    return frozenset(stem(token.word) for token in tokenize(text) if token.is_word and token.word not in STOP_WORDS)
 
 
-def _frame(sentence: Sentence) -> set[str]:
+def _frame(sentence: Sentence) -> frozenset[str]:
     """What is left to say which thing is meant, once the value is taken out."""
     return _words(sentence.text) - _words(sentence.value) - _words(_OF_NOW)
 
@@ -151,7 +165,7 @@ def _ended(new: Sentence, alike: Sequence[tuple[Fact, Sentence]]) -> list[Fact]:
     unnamed = not any(token.text.istitle() for token in new.tokens[1:] if token.word != "i")
     if not named and unnamed and topics().get(new.topic.label) in ("single", "swapped"):
         named = [fact for fact, _ in alike]
-    return named if len(named) == 1 else []
+    return named if len(named) == 1 and " and " not in named[0].value else []  # the rest of a list may still hold
 
 
 def _same_thing(new: Sentence, alike: Sequence[tuple[Fact, Sentence]], changed: bool) -> list[Fact]:

@@ -26,7 +26,7 @@ _GRAMMAR = {
         "<aux>": "am is are was were do does did can could will would should may has have",
         "<the>": "the a an this that some",
         "<they>": "he she they it his her their hes shes its",
-        "<if>": "if imagine suppose pretend nearly almost",
+        "<if>": "if imagine suppose pretend nearly almost maybe perhaps might",
     }.items()
     for word in words.split()
 }

@@ -14,7 +14,7 @@ _KIN = """
     granddad, grandparent, grandson, granddaughter, grandchild grandchildren grandkid, aunt auntie aunty, uncle,
     cousin, niece, nephew, stepmother stepmom stepmum, stepfather stepdad, stepson, stepdaughter, mother-in-law,
     father-in-law, sister-in-law, brother-in-law, friend buddy mate pal bff bestie, neighbour neighbor,
-    colleague coworker co-worker workmate, boss manager supervisor, flatmate roommate housemate roomie,
+    colleague coworker co-worker workmate, boss manager supervisor, flatmate roommate roomate housemate roomie,
     landlord landlady, teacher tutor professor, doctor gp physician, therapist counsellor counselor, coach
 """
 KIN = {word + s: group.split()[0] for group in _KIN.split(",") for word in group.split() for s in ("", "s")}

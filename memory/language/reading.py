@@ -29,6 +29,7 @@ ASKING = ("recalls", "asks", "forgets")
 
 _JOINS = frozenset(("and", "an", "but", "so", "though", "although", "because", "plus", "also", "not"))
 _OPENERS = frozenset(("i", "im", "ive", "my", "we", "what", "whats", "where", "how", "do", "please", "you", "dont"))
+_BINDS = frozenset(("where", "which", "as", "if", "when", "whether", "than", "while", "until", "unless"))
 _MARKS = frozenset(".?!,;:-–—|")
 
 
@@ -137,16 +138,16 @@ class Sentence:
                 break
         return end.end
 
-    @property
+    @cached_property
     def value(self) -> str:
         return self.span("value")
 
-    @property
+    @cached_property
     def thing(self) -> str:
         """Which thing of its topic is meant: "locker number", "dog"."""
         return self.span("thing")
 
-    @property
+    @cached_property
     def person(self) -> str:
         """The words for whom it is about, if that is not the user."""
         return self.span("person", least=0) if self.about.label == "other" else ""
@@ -234,13 +235,18 @@ def as_sentence(text: str, tokens: Sequence[Token], model: MiniLM | None = None,
 def may_cut(tokens: Sequence[Token], at: int) -> bool:
     """Whether a clause could begin at this token. The `cut` head says whether one does."""
     word, before = tokens[at].word, tokens[at - 1].word
-    return word not in _MARKS and before not in _JOINS and (before in _MARKS or word in _JOINS or word in _OPENERS)
+    return (
+        word not in _MARKS
+        and before not in _JOINS | _BINDS
+        and (before in _MARKS or word in _JOINS or word in _OPENERS)
+    )
 
 
 def clauses(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
     start = 0
     for at in range(1, len(tokens) + 1):
         ends = at == len(tokens) or tokens[at - 1].text == "\n"
+        ends = ends or (tokens[at - 1].word, tokens[at].word) == (",", "not")  # a fact must not hold what it denies
         if ends or (may_cut(tokens, at) and head("cut").odds(features.of_gap(tokens, start, at))["cut"] > 0.5):
             if clause := _trimmed(tokens[start:at]):
                 yield clause

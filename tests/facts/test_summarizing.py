@@ -43,9 +43,9 @@ def test_it_extends_the_old_summary_and_drops_what_is_outdated():
     before = fold([("I'm Ines and I live in Bath", "Noted."), ("My sister is called Ana", "Noted.")])
     after = fold([("She is a vet", "Noted."), ("We moved to Hull", "Noted.")], summary=before)
     assert after.splitlines() == [
-        "My name is Ines",
+        "I'm Ines",
         "My sister is called Ana",
-        "My sister is a vet",
+        "She is a vet",
         "We moved to Hull",
     ]
 
@@ -53,7 +53,7 @@ def test_it_extends_the_old_summary_and_drops_what_is_outdated():
 def test_a_name_and_a_standing_request_outlast_newer_notes():
     filler = [(f"Who won in {year}?", f"It was Spain, in {year}.") for year in range(1990, 2010)]
     summary = fold([("I'm Ines", "Hello."), ("Always answer briefly", "Yes."), *filler], tokens=12)
-    assert summary.splitlines() == ["My name is Ines", "Always answer briefly"]
+    assert summary.splitlines() == ["I'm Ines", "Always answer briefly"]
 
 
 @given(st.lists(st.tuples(st.text(), st.text()), max_size=5), st.integers(0, 60), st.text())

@@ -1,11 +1,13 @@
 from datetime import UTC, datetime
-from types import SimpleNamespace
 
 import pytest
 
+from memlens.assistant.app import Assistant
 from memlens.models.records import ModelError
-from memlens.models.remembering import model_extractor, model_summarizer
-from memory import Claim, Fact, Message
+from memlens.models.remembering import model_claims, model_summarizer
+from memlens.turn import take_turn
+from memory import Claim, Fact, Message, Store
+from memory.language import read
 from tests.support.openai_server import OpenAIServer
 
 NOW = datetime(2031, 3, 1, tzinfo=UTC)
@@ -20,22 +22,34 @@ TALK = [Message(1, 1, "user", "We can spend 1,200 on the trip", NOW), Message(2,
 def extracted(message, value, attribute="likes", subject="user", replaces=()):
     found = {"subject": subject, "attribute": attribute, "value": value, "replaces": replaces}
     with OpenAIServer(facts={"facts": [found, found]}) as server:
-        return model_extractor(server.model())(message, SimpleNamespace(facts=KNOWN, messages=[]))
+        return model_claims(server.model(), read(message), KNOWN)
 
 
-def test_a_fact_beyond_the_rules_is_kept_in_the_users_words_and_replaces_only_its_rival():
+def test_a_fact_beyond_the_heads_is_kept_in_the_users_words_and_replaces_only_its_rival():
     claims = extracted("Hola. Ahora vivo en Madrid.", "madrid", "home", replaces=[1, 2, 3, 99])
     assert claims == [Claim("Ahora vivo en Madrid", "user", "home", "Madrid", single=True, replaces=(2,))]
 
 
-def test_a_fact_that_the_model_misfiles_goes_where_the_rules_put_it():
-    (claim,) = extracted("My brother lives in Bergen", "Bergen", "home", replaces=[2])
-    assert (claim.subject, claim.attribute, claim.replaces) == ("brother", "home", ())
+@pytest.mark.parametrize(
+    ("message", "found", "kept"),
+    [
+        ("I keep bees", [], [("user", "bees")]),
+        ("My brother lives in Bergen", [("user", "home", "Bergen")], [("brother", "Bergen")]),
+        ("Ahora vivo en Madrid", [("user", "likes", "Madrid")], [("user", "Madrid")]),
+    ],
+)
+def test_a_silent_or_mistaken_model_loses_no_fact(message, found, kept):
+    facts = [{"subject": who, "attribute": what, "value": value, "replaces": [1]} for who, what, value in found]
+    with Store(":memory:", embedder=None) as store, OpenAIServer("Fine.", facts={"facts": facts}) as server:
+        user = store.user("sam")
+        user.remember("I live in Leeds")
+        take_turn(Assistant(), user.conversation("assistant"), message, server.model())
+        assert [(fact.subject, fact.value) for fact in user.facts()] == [("user", "Leeds"), *kept]
 
 
 def test_the_model_cannot_turn_a_remark_into_something_that_the_apps_act_on():
-    (claim,) = extracted("Nothing beats Lisbon in my opinion", "Lisbon", "home", replaces=[1, 2])
-    assert claim == Claim("Nothing beats Lisbon in my opinion", "user", "", "Lisbon")
+    claims = extracted("Nothing beats Lisbon in my opinion", "Lisbon", "home", replaces=[1, 2])
+    assert not any(claim.attribute or claim.replaces for claim in claims)
 
 
 @pytest.mark.parametrize(

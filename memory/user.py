@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 from itertools import islice
 from os import PathLike
 
@@ -141,16 +142,16 @@ class User:
         """The current facts, oldest first; with `history`, the replaced ones too."""
         return [fact for fact in self._known().facts if history or fact.current]
 
-    def remember(self, text: str) -> Fact:
+    def remember(self, text: str, at: datetime | None = None) -> Fact:
         """Keep a sentence word for word as one fact. If it is known already, that fact is given back."""
         claim = self._understand(text)
         with self._scope.write() as (sql, known, _):
             ledger = Ledger(known.facts)
-            fact = ledger.add(claim, check_time(None), None)
+            fact = ledger.add(claim, check_time(at), None)
             added, _replaced = ledger.save(sql, known.user, COMMIT)
         return added[0] if added else fact
 
-    def edit_fact(self, id: int, text: str) -> Fact:
+    def edit_fact(self, id: int, text: str, at: datetime | None = None) -> Fact:
         """Put a new wording in a fact's place. The old one stays as its history."""
         id, claim = check_id(id, "fact"), self._understand(text)
         with self._scope.write(create=False) as (sql, known, _):
@@ -160,7 +161,7 @@ class User:
             if old.text == claim.text:
                 return old
             ledger = Ledger(known.facts)
-            ledger.reword(old, claim, check_time(None))
+            ledger.reword(old, claim, check_time(at))
             return ledger.save(sql, known.user, COMMIT)[0][0]
 
     def forget(self, what: Forgetting | int) -> list[Fact]:

@@ -37,24 +37,28 @@ def test_the_course_is_replayed_and_removed_and_a_real_user_is_left_alone(server
 
 
 def test_a_fact_added_edited_and_forgotten_shows_in_the_next_reply(server, page):
-    def ask():
+    def ask(question):
         page.get_by_role("link", name="Assistant").click()
         settle(page)
-        click(page, "New conversation")
-        reply = say(page, "where do I live?").inner_text()
-        visit(page, f"{server.url}/memory?user=mover&view=Facts")
+        reply = say(page, question).get_by_test_id("stText").inner_text()
+        page.get_by_role("link", name="Memory").click()
+        open_view(page, "Facts")
         return reply
 
+    with Store(server.db, embedder=None) as store:
+        store.user("mover").conversation("assistant").append("I live in Lyon", "Noted.")  # it stays in the window
     visit(page, f"{server.url}/memory?user=mover&view=Facts")
-    fill(page, "Add a fact", "I live in Lyon")
-    assert "Lyon" in ask()
     click(page, "Edit")
     fill(page, "New wording", "I live in Porto")
     expect(page.locator(".ml-chip.ml-out")).to_contain_text("I live in Lyon")
-    assert "Porto" in ask()
+    reply = ask("where do I live?")
+    assert "Porto" in reply and "Lyon" not in reply
     click(page, "Forget")
     click(page, "Yes, forget it")
-    assert "Porto" not in ask()
+    fill(page, "Add a fact", "My exam is tomorrow")
+    expect(page.locator(".ml-card .ml-large")).to_have_text(re.compile(r"“My exam is tomorrow \(\d+ \w+ \d+\)”"))
+    reply = ask("what do you know about me?")
+    assert "exam" in reply and "Porto" not in reply and "Lyon" not in reply
 
 
 def test_forgetting_and_clearing_show_what_goes_and_facts_go_unless_kept(server, page):

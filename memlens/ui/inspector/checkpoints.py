@@ -1,6 +1,6 @@
 """Checkpoints: save a moment, go back to it, and see what differs between two."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import streamlit as st
 from markupsafe import Markup
@@ -24,7 +24,7 @@ def draw(visit: Visit) -> None:
         with look.reporting():
             visit.host.admit(visit.workspace, visit.user_id, adding=len(name))
             chat.checkpoint(name)
-    checkpoints = user.checkpoints()
+    checkpoints = [replace(one, at=one.at.astimezone(visit.zone)) for one in user.checkpoints()]
     if not checkpoints:
         st.info("Save a checkpoint, chat some more, then resume it to make a fork.", icon=":material/lightbulb:")
         return

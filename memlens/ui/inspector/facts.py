@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from datetime import datetime
 
 import streamlit as st
 
@@ -61,11 +62,11 @@ def _draw_fact(visit: Visit, fact: Fact, history: list[Fact]) -> None:
 
 
 def _save(visit: Visit, key: str, instead_of: Fact | None) -> None:
-    text = st.session_state[key]
+    text, now = st.session_state[key], datetime.now(visit.zone)
     with look.reporting():
         visit.host.admit(visit.workspace, visit.user_id, adding=len(text))
         if instead_of:
-            visit.user.edit_fact(instead_of.id, text)
+            visit.user.edit_fact(instead_of.id, text, now)
         else:
-            visit.user.remember(text)
+            visit.user.remember(text, now)
             st.session_state[key] = ""

@@ -133,7 +133,10 @@ class Reader:
             names = [[id, said[0].at.timestamp()] if isinstance(id, int) or len(str(id)) < 16 else str(id)]
         else:
             names = [*([id, words[:length]] for length in range(len(words), 0, -1)), rows]
-        uids = [hashlib.sha256(json.dumps([self.app, n], sort_keys=True).encode()).hexdigest()[:32] for n in names]
+        uids = [
+            hashlib.sha256(json.dumps([self.app, n], sort_keys=True, default=str).encode()).hexdigest()[:32]
+            for n in names
+        ]
         twins = self._seen[uids[0]]  # conversations of one file that begin alike
         self._seen[uids[0]] += 1
         return [f"{uids[0]}-{twins}"] if twins else uids

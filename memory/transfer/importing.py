@@ -11,7 +11,7 @@ from memory.checks import check_function, check_name
 from memory.errors import InputError, StorageError
 from memory.handle import Handle
 from memory.language import counted
-from memory.records import Background, Claim, Fact, Imported, ImportProgress, Message, Progress
+from memory.records import Background, Claim, Imported, ImportProgress, Message, Progress
 from memory.scope import Backend, UserScope
 from memory.summarizing import summarize
 from memory.threads import LARGEST_PAGE
@@ -100,33 +100,33 @@ def _save(arrival: Arrival, part: Export | list[History], app: str, facts: bool)
 
 
 def _settle_in(scope: UserScope, arrival: Arrival, report: ImportProgress) -> None:
-    """The rows are safe by now. Whatever is not done here, the user's next turn does."""
-    if not arrival.said and not arrival.facts:
-        return
+    """The rows are safe by now. Whatever is not done here, the user's next turn or import does."""
     try:
-        if arrival.unread:
-            learnt = _learn(scope, arrival, partial(report, "Taking facts"))
-            arrival.facts += learnt
-            arrival.added["facts"] += len(learnt)
+        _learn(scope, arrival, partial(report, "Taking facts"))
         _summarize(scope, arrival, partial(report, "Summarising"))
         scope.backend.recaller.prepare(scope.fetch()[0], partial(report, "Preparing recall"))
     except StorageError as error:
         arrival.notes.append(f"The messages are saved, and their facts and summary will follow. {error}")
 
 
-def _learn(scope: UserScope, arrival: Arrival, progress: Progress) -> Sequence[Fact]:
-    done, total = count(), len(arrival.unread)
+def _learn(scope: UserScope, arrival: Arrival, progress: Progress) -> None:
+    before, done = scope.fetch()[0], count()
+    if not before.unread:
+        return
 
     def extractor(text: str, background: Background) -> Sequence[Claim]:
         with suppress(Exception):  # or it would pass for the extractor's failure, and cost this message's facts
-            progress(next(done), total)
+            progress(next(done), before.unread)
         return scope.backend.extractor(text, background)
 
+    if before.unread > len(arrival.unread):  # an earlier import was interrupted
+        learning.catch_up(scope, extractor)
     saved = learning.learn(scope, arrival.said, arrival.unread, extractor, by_date=True)
-    progress(total, total)
+    progress(before.unread, before.unread)
     arrival.notes += (note.replace("this message", "some messages") for note in saved.notes[:1])
-    new = {fact.id for fact in saved.facts}
-    return [fact for fact in scope.fetch()[0].facts if fact.id in new and fact.current]
+    learnt = [fact for fact in scope.fetch()[0].facts if fact.id > before.newest and fact.current]
+    arrival.facts += learnt
+    arrival.added["facts"] += len(learnt)
 
 
 def _summarize(scope: UserScope, arrival: Arrival, progress: Progress) -> None:

@@ -283,13 +283,15 @@ def test_a_backlog_is_dealt_with_once_and_before_the_first_turn():
         assert len(set(folded)) == len(folded) <= 582
 
 
-def test_facts_that_an_interrupted_import_did_not_reach_are_there_by_the_next_use(kim):
+@pytest.mark.parametrize("again", [False, True])
+def test_facts_that_an_interrupted_import_did_not_reach_are_there_by_the_next_use(kim, again):
     def stop(stage, done, total):
         if stage == "Taking facts" and done:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         kim.import_(json.dumps(LONG), progress=stop)
+    assert not again or kim.import_(json.dumps(LONG)) == Imported(("kim",), facts=2)
     assert [fact.value for fact in kim.facts()] == ["Leeds", "Rex"]
 
 

@@ -74,7 +74,7 @@ def _draw_import(visit: Visit) -> None:
     limit = visit.host.upload_mb
     st.write("A MemLens export, ChatGPT's export, or a history from OpenAI, LangChain or LlamaIndex.")
     file = st.file_uploader("File to import", max_upload_size=limit, label_visibility="collapsed")
-    targets = {"The users that it names": None, f"This user, {look.plain(visit.user_id)}": visit.user_id}
+    targets = {"The users that it names, if any": None, f"This user, {look.plain(visit.user_id)}": visit.user_id}
     target = st.radio("Into", list(targets), help="A file that names nobody, such as ChatGPT's, goes to this user.")
     if st.button("Import", icon=":material/upload:", disabled=file is None or JOB in st.session_state) and file:
         if file.size > limit * 2**20:
@@ -102,10 +102,10 @@ def _draw_outcome(visit: Visit, job: ImportJob) -> None:
     st.success(look.plain(job.sentence))
     for name, ids in islice(job.learnt.items(), USERS_SHOWN):
         facts = sorted((f for f in visit.workspace.user(name).facts() if f.id in ids), key=lambda f: f.at, reverse=True)
-        rows = ((f"{f.at.day} {f.at:%b %Y}", look.shorten(f.text, 300), f.attribute) for f in facts[:FACTS_SHOWN])
+        rows = ((f"{f.at.day} {f.at:%b %Y}", look.shorten(f.text, 90)) for f in facts[:FACTS_SHOWN])
         more = f"These are the latest {FACTS_SHOWN}. " * (len(facts) > FACTS_SHOWN)
         look.draw(
             look.label(f"{counted(len(facts), 'fact')} learnt about {name}"),
-            look.table(("Date", "In their words", "Topic"), rows, short=True),
+            look.table(("Date", "In their words"), rows),
             look.quiet(f"{more}Under Facts, each can be edited or forgotten."),
         )

@@ -35,7 +35,8 @@ def draw(visit: Visit) -> None:
     with prompt:
         st.subheader("What the next prompt would hold", anchor=False)
         nothing = look.quiet("Nothing from memory: only the instructions and the new message.")
-        look.draw(look.block("scroll", receipt.prompt_cards(context.parts)) if context.parts else nothing)
+        cards = receipt.prompt_cards(context.parts, context.receipt)
+        look.draw(look.block("scroll", cards) if context.parts else nothing)
         st.subheader("Left out, and why", anchor=False)
         look.draw(receipt.left_out_cards(context))
     with chart:

@@ -101,11 +101,9 @@ def _draw_remedies(visit: Visit, chat: Conversation, word: str, message: str) ->
         what = " and ".join(CHANGES[name](value) for name, value in remedy.changes.items())
         kind = holders(remedy.context, word)[0]
         outcome = f"Tried: it is then in {PARTS[kind]}, and memory takes {counted(remedy.context.tokens, 'token')}."
-        with st.container(horizontal=True, vertical_alignment="center"):
-            look.draw(
-                look.card(kind, "Setting", look.join([look.block("large", what.capitalize()), look.quiet(outcome)]))
-            )
-            st.button("Apply", key=f"apply-{number}", on_click=_apply, args=(chat, remedy.changes))
+        card, button = st.columns([4, 1], vertical_alignment="center")
+        card.html(look.card(kind, "Setting", look.join([look.block("large", what.capitalize()), look.quiet(outcome)])))
+        button.button("Apply", key=f"apply-{number}", on_click=_apply, args=(chat, remedy.changes), width="stretch")
     if "recalled" in holders(next_context(visit, chat, word), word):
         look.draw(look.card("recalled", "No setting needed", f"Tried: a message that says “{word}” recalls it."))
     elif not found:

@@ -7,7 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -100,6 +100,7 @@ class Host:
         self.research_apps: dict[tuple[Sources, bool], Research] = {}
         self.workers = ThreadPoolExecutor(TURNS_AT_ONCE[self.store.dialect])
         self.outside_workers = ThreadPoolExecutor(OUTSIDE_TURNS_AT_ONCE)
+        self.unanswered: set[Future[None]] = set()
 
     @property
     def upload_mb(self) -> int:
@@ -138,7 +139,9 @@ class Host:
 
     def submit(self, turn: Callable[[], None], outside: bool) -> None:
         """Put a turn in line. First come, first served, however many there are."""
-        (self.outside_workers if outside else self.workers).submit(turn)
+        future = (self.outside_workers if outside else self.workers).submit(turn)
+        self.unanswered.add(future)
+        future.add_done_callback(self.unanswered.discard)
 
     def model(self) -> Model | None:
         """The operator's model for one turn; None with no key, or once today's cap is reached."""

@@ -23,7 +23,7 @@ A = TypeVar("A", bound=Answer)
 SHOWN = 12  # exchanges drawn at first: the default window, and enough beyond it to see the edge
 SPARE = 12  # empty fragments
 QUICK = 2  # seconds in which a reply needs no word about waiting
-PATIENCE = 30  # seconds that a redraw waits for a reply, before the page polls for it instead
+PATIENCE = 240  # seconds that a redraw waits for a reply. Then it polls, which takes time from the line itself
 FATES = {
     "summarize": ("summary", "a summary may keep its gist"),
     "drop": (look.GREY, "dropped"),
@@ -132,7 +132,7 @@ class ChatPage(ABC, Generic[A]):
             if job not in self.waiting:
                 unanswered.draw_failed(job, self.unsent)
         if self.waiting:
-            unanswered.follow(self.waiting, self.draw_events)
+            unanswered.follow(self.waiting, self.draw_events, len(self.visit.host.unanswered))
         elif not self._jobs():
             st.session_state.on_message = self._on_message
             self.examples = self.app()().examples()

@@ -9,6 +9,8 @@ from memlens.ui.jobs import Job
 
 DrawEvents = Callable[[Sequence[object]], None]
 
+POLLS_A_SECOND = 30  # of all visitors together, so that asking for replies leaves time to write them
+
 
 def draw_running(job: Job, draw_events: DrawEvents) -> None:
     look.bubble("user").text(job.message, width="stretch")
@@ -25,12 +27,12 @@ def draw_running(job: Job, draw_events: DrawEvents) -> None:
             draw_events(list(job.events))
 
 
-def follow(jobs: list[Job], draw_events: DrawEvents) -> None:
+def follow(jobs: list[Job], draw_events: DrawEvents, on_host: int) -> None:
     """Show replies as they are written. It polls, and does not wait, so the page still takes clicks."""
     shown = [job for job in jobs if job.turn]  # saved and drawn; a model may still be looking for facts in them
     running = [job for job in jobs if job not in shown]
 
-    @st.fragment(run_every=0.2 if any(job.outside for job in running) else 1)
+    @st.fragment(run_every=max(0.2 if any(job.outside for job in running) else 1, on_host / POLLS_A_SECOND))
     def draw() -> None:
         if any(job.done.is_set() for job in jobs) or any(job.turn for job in running):
             shell.redraw()

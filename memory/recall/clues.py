@@ -82,13 +82,16 @@ class Clues:
     def for_closeness(self) -> dict[str, Numbers]:
         """The clues of `weights.CLOSENESS`. An answer is as close as the question that it answers."""
         query, index = self._query, self._index
-        has = {t: np.minimum(self._told(index.stated.forms(t), index.asked.forms(t)), 1) for t in set(self._asked)}
+        has = {
+            term: np.minimum(self._told(*(its.forms(term, query.foreign) for its in (index.stated, index.asked))), 1)
+            for term in dict.fromkeys(self._asked)
+        }
         if query.period:  # "What did I say on 3 May?" is answered by whatever was said then
             has |= {term: np.maximum(has[term], self._date) for term in terms(query.period.words) if term in has}
         own = self._nothing if self._cosines is None else self._cosines
         meaning = np.maximum(own, index.beside(own * index.traits["asks"], -1))
         examples = {term: np.minimum(count, 1) for term, count in self._examples.items()}
-        clues = closeness(query.personal or bool(self._speakers), dict(sorted(has.items())), examples, meaning)
+        clues = closeness(query.personal or bool(self._speakers), has, examples, meaning)
         if self._cosines is None or len(has) != 1 or not query.personal:
             return clues
         # One shared word with no likeness of meaning is that word in another sense: "where do I live?", "live data".

@@ -7,7 +7,7 @@ import numpy as np
 from memory.language.words import terms
 from memory.recall.closeness import closeness
 from memory.recall.query import Query
-from memory.recall.term_index import Numbers, root_of
+from memory.recall.term_index import ROOT, Numbers
 from memory.recall.vocabulary import COMMON, topics_of
 from memory.recall.weights import WEAK
 from memory.records import Fact
@@ -24,6 +24,7 @@ class FactIndex:
         self.values: list[frozenset[str]] = []  # and of its value
         self.size = 0  # bytes, roughly
         self._words: dict[str, list[int]] = {}  # term -> the rows that have it, in their text or their labels
+        self._roots: dict[str, list[int]] = {}
         self._topics: dict[str, list[int]] = {}
         self._bearers: dict[int, frozenset[str]] = {}  # a row that gives a name -> the terms for who has it
         self._rows: dict[tuple[int, str], int] = {}
@@ -52,7 +53,10 @@ class FactIndex:
 
         clues = closeness(
             query.personal,
-            {term: np.maximum(held(self._words, term), held(self._words, root_of(term))) for term in query.terms},
+            {
+                term: held(self._roots, term[:ROOT]) if query.foreign else held(self._words, term)
+                for term in query.terms
+            },
             {term: by_example(term) for term in query.terms},
             np.zeros(len(rows)) if cosines is None else cosines[rows],
         )
@@ -68,7 +72,11 @@ class FactIndex:
         own = said.union(terms(fact.attribute), subject)
         topics = topics_of(own)
         row = self._rows[fact.id, fact.text] = len(self.items)
-        for postings, keys in ((self._words, own.union(map(root_of, own))), (self._topics, topics)):
+        for postings, keys in (
+            (self._words, own),
+            (self._roots, {term[:ROOT] for term in own}),
+            (self._topics, topics),
+        ):
             for key in keys:
                 postings.setdefault(key, []).append(row)
         bearer = (subject or said) - value - COMMON
@@ -78,4 +86,4 @@ class FactIndex:
         self.items.append(fact)
         self.said.append(said)
         self.values.append(value or said)
-        self.size += 1500 + 2 * len(fact.text) + 150 * (len(own) + len(topics))
+        self.size += 1500 + 2 * len(fact.text) + 150 * (2 * len(own) + len(topics))

@@ -111,7 +111,7 @@ class PassageIndex:
         if cosines:
             meaning[rows[:EMBEDDED]] = cosines([self.items[row].text for row in rows[:EMBEDDED]])
         for term in query.terms:
-            held = np.minimum(self._terms.count(self._terms.forms(term)), 1)
+            held = np.minimum(self._terms.count(self._terms.forms(term, query.foreign)), 1)
             has[term] = np.maximum(held, ELSEWHERE * (np.bincount(message, held)[message] > 0))
         # With meaning to tell, a general question is as welcome as a personal one: it is what replies answer.
         close = closeness(query.personal or bool(cosines), has, {}, meaning)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memory.language.words import fold, terms
 from memory.recall.dates import Period, find_period
-from memory.recall.vocabulary import COURTESY
+from memory.recall.vocabulary import COURTESY, FOREIGN
 
 MOST_TERMS = 120
 
@@ -15,8 +15,7 @@ _PLEASANTRY = re.compile(
     r"|a lot|never mind|no problem|for (?:the|your) help|that(?:'s| is| was) helpful|that helps|your name)\b"
 )
 _PERSONAL = re.compile(
-    r"\b(?:i|im|my|mine|myself|we|our|us|(?<!tell )me|recommend|suggest|earlier|you (?:say|said|told|gave|mention)\w*"
-    r"|yo|mis?|je|mon|ma|mes|ich|mein\w*|mi[ao]|miei|meus?|minhas?|ik|mijn)\b"
+    r"\b(?:i|im|my|mine|myself|we|our|us|(?<!tell )me|recommend|suggest|earlier|you (?:say|said|told|gave|mention))\b"
 )
 _ABOUT_ONESELF = re.compile(r"\b(?:who|what|where) \w+ i\b|\babout (?:me|myself)\b")  # all stop words, yet a question
 _WANTS_TIME = re.compile(r"^\W*when\b|\bhow long\b|\b(?:which|what) (?:year|month|week|day|date|time)\b")
@@ -31,7 +30,8 @@ class Query:
     text: str
     terms: tuple[str, ...]  # in order
     period: Period | None
-    personal: bool  # it speaks of the one who asks or wants advice; or is in a script where we cannot tell
+    personal: bool  # it speaks of the one who asks or wants advice; or is in a language where we cannot tell
+    foreign: bool  # so its words still have their endings, and match by their roots
     small_talk: bool
     wants_time: bool
     wants_name: bool
@@ -40,16 +40,22 @@ class Query:
     wants_past: bool
 
 
+def _is_accented(letter: str) -> bool:
+    return letter.isalpha() and not letter.isascii()
+
+
 def read_query(text: str) -> Query:
     plain = _PLEASANTRY.sub(" ", fold(text)).replace("for a living", "job")
     asked = tuple(term for term in terms(plain) if term not in COURTESY)
     if len(asked) > MOST_TERMS:  # around a pasted document, the request stands at one end
         asked = asked[: MOST_TERMS // 2] + asked[-MOST_TERMS // 2 :]
+    foreign = not all(map(str.isascii, asked)) or len(FOREIGN.intersection(asked)) >= 2 - any(map(_is_accented, text))
     return Query(
         text,
         asked,
         find_period(plain),
-        personal=bool(_PERSONAL.search(plain)) or not all(map(str.isascii, asked)),
+        personal=bool(_PERSONAL.search(plain)) or foreign,
+        foreign=foreign,
         small_talk=not asked and not _ABOUT_ONESELF.search(plain),
         wants_time=bool(_WANTS_TIME.search(plain)),
         wants_name=bool(_WANTS_NAME.search(plain)),

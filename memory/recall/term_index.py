@@ -49,8 +49,9 @@ class TermIndex:
     def root(self, term: str) -> Rows:
         return self._where(self._roots == self._root_ids.get(term[:ROOT], -1))
 
-    def forms(self, term: str) -> Rows:
-        return self.term(term) if root_of(term) == term else self.root(term)
+    def forms(self, term: str, foreign: bool) -> Rows:
+        """A word in any of its forms. Our stemmer knows English only."""
+        return self.root(term) if foreign else self.term(term)
 
     def any_of(self, terms: Collection[str]) -> Rows:
         ids = [self._term_ids[term] for term in terms if term in self._term_ids]
@@ -67,11 +68,6 @@ class TermIndex:
 
     def _where(self, found: NDArray[np.bool_]) -> Rows:
         return self._rows[np.flatnonzero(found)].astype(np.int64)
-
-
-def root_of(term: str) -> str:
-    """What stands for all of a word's forms. In Cyrillic or Greek, say, our stemmer has left the ending on."""
-    return term if term.isascii() else term[:ROOT]
 
 
 def _ids(keys: Iterable[str], known: dict[str, int]) -> NDArray[np.int32]:

@@ -13,18 +13,35 @@ COURTESY = frozenset(
     """)
 )
 
+# The pronouns, articles and question words of some other languages, a line each.
+FOREIGN = frozenset(
+    terms("""
+    el la los las un una de del que y en es mi mis por yo se donde cual cuando como quien cuanto
+    le les une des du et est je mon ma mes quel quelle ou quand qui combien appelle
+    der das ein eine und ist ich mein meine meinen meiner wie wo wann wer welche heisst
+    il di che io mio mia dove quale quando chi chiama
+    eu meu minha onde qual quem uma um em chama
+    ik mijn het een waar wat hoe wanneer
+    moj moja moje mojej jest sie gdzie kiedy jak kto czy
+    benim nerede nedir ne hangi
+    saya aku apa mana kapan siapa yang
+    tôi của là ở đâu gì nào
+    я ты и в на о не что как у мой моя моё мои моей моего моём меня мне где когда кто какой какая зовут знаешь
+    ο η το μου είναι πού τι πότε ποιος
+    أنا في من ما ماذا أين متى هل هو هي
+    אני שלי של את מה איפה מתי מי
+    है हैं का की के को में मैं मुझे मेरा मेरी मेरे क्या कहाँ कब कौन
+    """)
+)
+
 # Too common to tell what a question is about. One user's few facts cannot teach that, as a large corpus would.
-COMMON = frozenset(
+COMMON = FOREIGN.union(
     terms("""
     name call like love prefer favourite enjoy want need know think remember remind recall tell say mention talk
     discuss conversation ask give get make take go come use find help show suggest recommend explain try look see keep
     put let mean good best better well bad new old first last next big many lot little bit long one two way thing stuff
     kind type number time day today tonight week year people always never usually often still currently earlier later
     back right
-    donde cual cuando como quien cuanto mis se llama ou quand comment qui combien mes appelle wann wer welche meinen
-    meiner heisst dove quale quando chi mio mia onde qual meu minha waar wat hoe mijn где когда кто какой какая зовут
-    el la los las un una de del que y en es mi por le les une des du et est je mon ma quel quelle der die das ein eine
-    und ist ich mein meine wie wo है हैं का की के को में मैं मुझे मेरा मेरी मेरे क्या я и в на не что как у мой моя меня
     """)
 )
 

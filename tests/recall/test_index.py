@@ -173,3 +173,37 @@ def test_threads_can_write_and_recall_for_one_user_at_once():
 
         with ThreadPoolExecutor(8) as pool:
             assert list(pool.map(turn, range(10, 42))) == [f"Parcel zx{n} has come" for n in range(10, 42)]
+
+
+def backlog(store, size=150):
+    sam = store.user("sam")
+    sam.conversation("assistant").extend([{"role": "assistant", "content": f"Crate {n} is here"} for n in range(size)])
+    return sam
+
+
+def test_a_prepared_backlog_is_embedded_once_and_reports_its_progress():
+    steps = []
+    with open_store("memory.db", embedder=(embedder := Hashing())) as store:
+        backlog(store).prepare(lambda done, total: steps.append((done, total)))
+        store.user("sam").recall("crate")
+    with open_store("memory.db", embedder=embedder) as store:
+        store.user("sam").prepare()
+        assert store.user("sam").rank("crate").by_meaning
+    assert embedder.seen.count("Crate 7 is here") == 1
+    assert steps == sorted(steps) != [steps[-1]]
+    assert steps[-1] == (150, 150)
+
+
+def test_a_background_backlog_is_stored_without_a_further_turn():
+    with open_store("memory.db", embedder=Hashing(), wait=False) as store:
+        backlog(store).prepare()
+        for worker in [thread for thread in threading.enumerate() if thread.name == "embed"]:
+            worker.join()
+    assert len(dump("memory.db")["vectors"]) == 150
+
+
+def test_a_backlog_stores_nothing_of_what_is_erased_while_it_is_embedded():
+    with open_store("memory.db", embedder=Hashing()) as here, open_store("memory.db") as there:
+        backlog(here).prepare(lambda done, _: done == 16 and there.user("sam").forget(Forgetting(phrases=("Crate",))))
+        assert dump("memory.db")["vectors"] == []
+        assert here.user("sam").recall("crate") == []

@@ -8,7 +8,6 @@ and "questions" ({"ask", "gold": the texts that answer it}).
 """
 
 import argparse
-import json
 import random
 import statistics
 import time
@@ -87,17 +86,18 @@ def speed(store: Store, size: int, rounds: int = 100) -> None:
     """The vocabulary is small, so every word is in a tenth of the messages: a hard case for an index."""
     chance, model, user = random.Random(size), MiniLM(), store.user(f"speed{size}")
     for start in range(0, size, 100):
-        texts = [f"{_sentence(chance)}, for {start + n} coins." for n in range(min(100, size - start))]
-        said = [{"role": ("user", "assistant")[n % 2], "content": text} for n, text in enumerate(texts)]
-        user.import_(json.dumps(said).encode("utf-8"))
+        chat = user.new_conversation("assistant")
+        for n in range(start, min(start + 100, size)):
+            chat.add("assistant" if n % 2 else "user", f"{_sentence(chance)}, for {n} coins.")
     for _ in range(20):
         user.remember(_sentence(chance))
-    first = _milliseconds(user.recall, "What did I buy?")
-    questions = [f"Is it true that {_sentence(chance).split(maxsplit=3)[3]}?" for _ in range(rounds)]
-    times = [(_milliseconds(lambda q: model([q]), q), _milliseconds(user.recall, q)) for q in questions]
+    preparing = _milliseconds(lambda _: user.prepare(), "")
+    questions = [f"Is it true that {_sentence(chance).split(maxsplit=3)[3]}" for _ in range(rounds)]
+    # The model keeps its latest vectors, so the two must differ by a mark.
+    times = [(_milliseconds(lambda q: model([q]), f"{q}!"), _milliseconds(user.recall, f"{q}?")) for q in questions]
     embedding, recall = (statistics.mean(column) for column in zip(*times, strict=True))
     print(f"{size:,} messages: recall {recall:.1f} ms of CPU, embedding its question {embedding:.1f} ms:", end=" ")
-    print(f"{recall / embedding:.1f} times (the first recall embeds every message: {first / 1000:.1f} s)")
+    print(f"{recall / embedding:.1f} times (the first {times[0][1]:.1f} ms, after {preparing / 1000:.1f} s to prepare)")
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from memory.language.words import is_piece
 from memory.recall.term_index import Numbers, rarity
 from memory.recall.vocabulary import COMMON
-from memory.recall.weights import BY_TOPIC, DOUBT, SLIGHT_DOUBT, WEAK
+from memory.recall.weights import BY_TOPIC, DOUBT, ELSEWHERE, SLIGHT_DOUBT, WEAK
 
 
 def closeness(
@@ -21,7 +21,7 @@ def closeness(
     for term in has:
         example = has_example.get(term, np.zeros(1))
         held = np.maximum(has[term], BY_TOPIC * example)
-        weight = max(rarity(int(np.count_nonzero(held)) or 1, texts) / rarity(1, texts), WEAK)
+        weight = max(rarity(int(np.count_nonzero(held > ELSEWHERE)) or 1, texts) / rarity(1, texts), WEAK)
         weight *= WEAK if term in COMMON or is_piece(term) else 1
         matched += weight * held
         total += weight

@@ -49,6 +49,8 @@ class Merger:
             return hit
         rivals = [self._placed[fact.id] for fact in stated if fact.id in self._placed]
         if not all(fact.current for fact in stated):
+            if span := self._rest_asked_for(hit, [row for row in rows if not self._facts[row].current]):
+                return replace(hit, span=span)
             return None if any(rival.relevant for rival in rivals) else replace(hit, relevant=False, replaced=True)
         more = said.difference(*(self._index.said[row] for row in rows))
         outscores = all(not rival.relevant and rival.score < hit.score for rival in rivals)
@@ -59,6 +61,23 @@ class Merger:
         for rival in rivals:
             del self._placed[rival.item.id]
         return hit
+
+    def _rest_asked_for(self, hit: Hit, outdated: list[int]) -> tuple[int, int] | None:
+        """The part of a message before or after its replaced facts, if that is what the question is about."""
+        text = hit.item.text
+        starts = {row: text.find(self._facts[row].text) for row in outdated}
+        if not hit.relevant or min(starts.values()) < 0:
+            return None
+        asked = set(self._query.terms).difference(COMMON, *(self._index.said[row] for row in outdated))
+        values = frozenset[str]().union(*(self._index.values[row] for row in outdated))
+        ends = [start + len(self._facts[row].text) for row, start in starts.items()]
+        for start, end in (0, min(starts.values())), (max(ends), len(text)):
+            first, last = hit.span or (start, end)
+            start, end = max(start, first), min(end, last)
+            said = set(terms(text[start:end]))
+            if said & asked and not said & values:
+                return end - len(text[start:end].lstrip(" .,;!\n")), end
+        return None
 
     def _repeated(self, message: Message, said: set[str]) -> list[int]:
         """The facts that a user says again, or whose value the assistant echoes."""

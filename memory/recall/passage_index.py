@@ -19,7 +19,7 @@ from memory.recall.query import Query
 from memory.recall.term_index import MOST_KEYS, Numbers, TermIndex, bm25
 from memory.recall.traits import FIGURE, is_recital
 from memory.recall.vocabulary import COMMON
-from memory.recall.weights import ELSEWHERE, PASSAGE_CLUES, WEAK
+from memory.recall.weights import ELSEWHERE, PASSAGE_CLUES, SLIGHT_DOUBT, WEAK
 from memory.records import Hit, Message
 
 LONG = PASSAGE * 3 // 2  # characters of a person's message that a prompt cannot show whole
@@ -115,5 +115,6 @@ class PassageIndex:
             has[term] = np.maximum(held, ELSEWHERE * (np.bincount(message, held)[message] > 0))
         # With meaning to tell, a general question is as welcome as a personal one: it is what replies answer.
         close = closeness(query.personal or bool(cosines), has, {}, meaning)
+        fits = np.where(query.wants_figure & (figure == 0), SLIGHT_DOUBT, 1)
         for row in rows:
-            yield self.items[row], {name: clue[row : row + 1] for name, clue in close.items()}
+            yield self.items[row], {name: fits[row] * clue[row : row + 1] for name, clue in close.items()}

@@ -53,18 +53,18 @@ CLUES = {
 }
 
 # What picks the passages that are worth measuring for closeness. Chosen, not fitted.
-PASSAGE_CLUES = {"words": 1.0, "its question": 0.3, "figure": 0.15}
+PASSAGE_CLUES = {"words": 1.0, "its question": 0.2, "figure": 0.3}
 
 # Chosen, not fitted: what each of these counts for, out of 1.
 WEAK = 0.3  # a common word, or a piece of a word, beside a full one
 BY_TOPIC = 0.8  # "pet", for a fact that says "dog"
 DOUBT = 0.55  # a likeness to a general question, or one that rests on common words alone
-SLIGHT_DOUBT = 0.8  # a likeness to a short question whose key word is missing
+SLIGHT_DOUBT = 0.8  # a likeness to a short question whose key word is missing, or with no figure for "how much?"
 UNRELATED = 0.1  # a cosine under this
 REPLY = 0.85  # what the user told comes before what the assistant made of it
 EMPTY = 0.2  # an earlier question, "Noted" or "I don't know"
 ASKING = 0.8  # the same from a named person: friends' questions tell what they talk of
-FURTHER = 0.75  # a passage, beside the one before it
+FURTHER = 0.8  # a passage, beside the one before it
 ELSEWHERE = 0.5  # a word that is in another passage of the same message
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, date, datetime
 
 import numpy as np
@@ -5,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory import Fact, Reason
+from memory import Claim, Fact, Reason
 from memory.recall.dates import find_period
 from memory.recall.weights import CLUES
 from tests.support.stores import open_store, texts
@@ -53,6 +54,28 @@ def test_nothing_that_states_a_replaced_fact_is_offered(sam):
     context = sam.new_conversation("assistant").context("where is my home?")
     assert texts(context.recalled) == ["My home is Porto"]
     assert Reason.REPLACED in {line.reason for line in context.receipt if line.text == "My home is Lyon"}
+
+
+def test_the_rest_of_a_message_outlives_its_replaced_fact(sam):
+    chat, home = sam.conversation("assistant"), Claim("My home is Lyon", attribute="home", value="Lyon", single=True)
+    chat.append("My home is Lyon. The boiler was serviced by Dupont", "Okay.", claims=[home])
+    chat.append("My home is Porto", "Okay.", claims=[replace(home, text="My home is Porto", value="Porto")])
+    [hit] = sam.new_conversation("assistant").context("who serviced my boiler?").recalled
+    assert hit.passage == "The boiler was serviced by Dupont"
+
+
+def test_what_is_told_on_the_way_to_a_question_is_found(sam):
+    for told in ("I have 52 tomato plants, how do I water them?", "i own 3 kayaks how do i store them?"):
+        sam.conversation("assistant").append(told, "Hmm.", claims=())
+    assert "52" in relevant(sam, "how many tomato plants do I have?")[0]
+    assert "3" in relevant(sam, "how many kayaks do I own?")[0]
+
+
+def test_the_name_that_a_speaker_is_greeted_by_names_them(sam):
+    chat = sam.conversation("assistant")
+    for name, text in [("Ben", "Hey Mel! I went swimming off Malta"), ("Melanie", "Hi! I went swimming off Crete")]:
+        chat.add("user", text, name=name)
+    assert "Crete" in sam.recall("Where did Mel swim?")[0].text
 
 
 def test_earlier_questions_and_empty_replies_do_not_crowd_out_what_was_told(sam):

@@ -7,12 +7,11 @@ from memlens.shopping.catalog import Catalog
 from memlens.shopping.chatting import about_the_user, greeting, small_talk
 from memlens.shopping.examples import examples
 from memlens.shopping.history import History
-from memlens.shopping.language.clauses import FIRST_PERSON
 from memlens.shopping.language.reader import Interpretation, Reader
 from memlens.shopping.language.vocabulary import Vocabulary
 from memlens.shopping.model_engine import REWRITE, ModelEngine, marked
 from memlens.shopping.phrasing import Phrasing
-from memlens.shopping.preferences import Leaning, Preference, Preferences
+from memlens.shopping.preferences import Preference, Preferences
 from memlens.shopping.ranking import Ranker
 from memlens.shopping.records import Condition, Filter, Piece, ShopAnswer, Sort, Source
 from memlens.shopping.replies import Replies
@@ -57,7 +56,8 @@ class Shop(App[ShopAnswer]):
         before = self.history.replay(context.summary, context.window, preferences)
         meant = self.history.read(request.message, before, preferences)
         told = statements(request.reading)
-        wants = tuple(sentence for sentence in told if self._is_for_today(sentence))
+        kept = request.reading.note or request.reading.doing("keeps")  # "remember that ..."
+        wants = tuple(sentence for sentence in told if not (kept or self.preferences.lasts(sentence)))
         news = [sentence for sentence in told if sentence not in wants]
         answer = self._answer(Results(self.replies, self.engine, request, meant), before, preferences, news)
         search = meant.state.search
@@ -67,16 +67,6 @@ class Shop(App[ShopAnswer]):
         else:
             answer = replace(answer, reply="") if personal and not meant.question else answer
         return replace(answer, reply=f"{personal}\n{answer.reply}".strip(), wants=wants)
-
-    def _is_for_today(self, sentence: Sentence) -> bool:
-        """Whether a clause that reads like news ("in purple", "I don't want Asus") is only part of the request."""
-        words, leaning = {token.word for token in sentence.tokens}, self.preferences.leaning(sentence.text)
-        if words.isdisjoint(FIRST_PERSON - {"me"}):
-            verdict = leaning != Leaning() and not words.isdisjoint(("is", "are", "'s"))  # "Asus is fine now"
-            return sentence.about.label == "user" and not verdict and sentence.topic.label not in ("name", "nickname")
-        alone = self.reader.read(sentence.text, ShopState())
-        lasts = sentence.feeling.label != "none" or leaning != Leaning() or "story" in alone.cues
-        return alone.acted and (not lasts or not words.isdisjoint(("want", "need", "id", "would", "looking")))
 
     def _answer(
         self, results: Results, before: ShopState, preferences: Sequence[Preference], news: Sequence[Sentence]

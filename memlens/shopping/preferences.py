@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from memlens.shopping.caching import cached_method
+from memlens.shopping.language.clauses import FIRST_PERSON, SURE
 from memlens.shopping.language.reader import Reader
 from memlens.shopping.language.tokens import scan, singular
 from memlens.shopping.language.vocabulary import is_common
@@ -15,6 +16,7 @@ from memory.language import USER, Embedder, Sentence, read_whole, terms, tokeniz
 
 _ALWAYS = frozenset(("only", "always", "usually", "mostly", "generally"))
 _FOR_NOW = frozenset(("time", "today", "once", "too"))  # "Asus is fine this time", "steel is too heavy"
+_WISHING = frozenset(("want", "wants", "need", "needs", "id", "would", "could", "looking", "meant", "budget"))
 _NEVER = frozenset(("never", "avoid", "boycott", "allergic"))
 
 
@@ -45,10 +47,30 @@ class Preferences:
     def matters(self, fact: Fact) -> bool:
         return fact.current and fact.subject == USER and self.leaning(fact.text) != Leaning()
 
+    def lasts(self, sentence: Sentence) -> bool:
+        """Whether a clause that reads like news is worth a fact. Most of a shopper's are only part of the request."""
+        words, topic = {token.word for token in sentence.tokens}, sentence.topic
+        personal = not words.isdisjoint(FIRST_PERSON - {"me"})
+        if not words.isdisjoint(_WISHING):
+            return False
+        if self.leaning(sentence.text) != Leaning():
+            return personal or not words.isdisjoint(("is", "are", "'s"))  # "Asus is fine now"
+        if topic.label in ("name", "nickname"):
+            return personal or "me" in words or topic.sure > 0.9
+        plain = topic.label not in ("none", "same", "anything") and min(topic.sure, sentence.act.sure) > SURE
+        alone = self.reader.read(sentence.text, ShopState())
+        asks = (
+            alone.acted and sentence.feeling.label == "none" and ("story" not in alone.cues or "number" in alone.cues)
+        )
+        if personal:
+            return not asks and (plain or sentence.feeling.label != "none")
+        return plain and sentence.about.label == "other" and not alone.acted
+
     @cached_method(2000)
     def leaning(self, text: str) -> Leaning:
         # A quick look at the words spares most facts a reading.
-        sentence = read_whole(text, self.embedder) if any(self._is_sold(t.word) for t in tokenize(text)) else None
+        sold = any(self._is_sold(t.word) and not self.vocabulary.columns_for(t.word) for t in tokenize(text))
+        sentence = read_whole(text, self.embedder) if sold else None
         if sentence is None or sentence.standing.label == "once":
             return Leaning()
         words = {token.word for token in sentence.tokens}

@@ -115,6 +115,11 @@ def test_a_want_of_the_day_is_no_fact(say, sam):
     assert [fact.text for fact in sam.facts()] == ["I live in Leeds"]
 
 
+def test_news_about_the_user_is_kept_and_sets_no_condition(say, sam):
+    assert say("I'm 34", "I'm a nurse and I need a laptop").answer.rewrite == "Laptops"
+    assert {fact.text for fact in sam.facts()} == {"I'm 34", "I'm a nurse"}
+
+
 def test_the_shop_knows_the_user_and_keeps_the_request(say, sam):
     assert say("my name is Wren").reply.startswith("Hello, Wren!")
     say("I have a Dell laptop")

@@ -70,6 +70,8 @@ class Clauses:
         tokens = self.tagger.tag(sentence.text)
         tags = {token.tag for token in tokens}
         if act.label == "tells":
+            if sentence.topic.label == "age" and sentence.topic.sure > SURE and words & {"im", "am", "old"}:
+                return "" if tags & {*_REQUESTS, "want", "bound", "for"} else "chat"  # "I'm 34" is no budget
             named = sentence.topic.label in ("name", "nickname") and sentence.topic.sure > SURE
             return "introduces" if named and not tags & {*_REQUESTS, "want", "number", "with"} else ""
         if act.label == "forgets":  # "forget my budget" is about the request

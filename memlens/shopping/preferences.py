@@ -60,7 +60,9 @@ class Preferences:
         plain = topic.label not in ("none", "same", "anything") and min(topic.sure, sentence.act.sure) > SURE
         alone = self.reader.read(sentence.text, ShopState())
         asks = (
-            alone.acted and sentence.feeling.label == "none" and ("story" not in alone.cues or "number" in alone.cues)
+            bool(alone.said)
+            and sentence.feeling.label == "none"
+            and ("story" not in alone.cues or "number" in alone.cues)
         )
         if personal:
             return not asks and (plain or sentence.feeling.label != "none")

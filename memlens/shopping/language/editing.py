@@ -36,7 +36,8 @@ def apply(draft: SearchEdit, given: Sequence[Tagged]) -> None:
         asked |= token.word in SOFT_WORDS and at(tokens, index - 1).word in ("i am a", "i am an")  # "I'm a beginner"
         match token.tag:
             case "amount":
-                _amount(draft, token, mood, cue)
+                link = next_item(tokens, index, -1)  # "or more than 100" leaves its "than" between
+                _amount(draft, token, mood, at(tokens, link - 1) if cue.tag == "than" else cue)
             case "adjective":
                 apply_adjective(draft, tokens, index, mood)
             case "value" if asked:

@@ -145,6 +145,8 @@ class Features:
         named = is_named(words[0].word, self.vocabulary)
         if mood in ("for", "story"):
             yield from (Tagged("", f"for {use}", "need") for use in self._uses(words, before, mood))
+        elif before.word in ("in", "of", "near", "around") and self._is_a_town(words):
+            yield joined(words, "unknown")
         elif before.tag == "amount" and all(singular(word.word) in lexicon.TAILS for word in words):
             return  # "a 24 MP sensor"
         elif before.tag == "adjective" and not modifies and mood in ("", "with") and not named:
@@ -167,6 +169,13 @@ class Features:
             if unknown and (firm or not self.social):
                 rest = joined(unknown, "unknown")
                 yield replace(rest, role="firm" if firm else "aside" if _is_aside(tokens, start, rest) else "")
+
+    def _is_a_town(self, words: list[Tagged]) -> bool:
+        """Among places, “in Bath” does not ask for the few that have Bath in their name."""
+        word = words[0].word
+        if len(words) > 1 or not self.vocabulary.columns_for("area") or not self.vocabulary.knows(word):
+            return False
+        return np.array_equal(self.vocabulary.having(word), self.vocabulary.catalog.named(word))
 
     def _is_chat(self, tokens: list[Tagged], start: int, phrase: Tagged) -> bool:
         """“The festival is next week”, “thanks, off to put the tea on”, “clear winner?”"""

@@ -88,7 +88,7 @@ _CUES = {
     "any": "any, whatever, whichever, all, every",
     "everything": f"""everything, all products, all items, all your products, any category, all categories, any product,
         {each("whole, entire, in the, in your, in this, in the whole, in the entire", _SHOP)},
-        across the board, out of everything, of everything, of any kind""",
+        across the board, out of everything, of everything""",
     "reset": f"""{each("start, starting, begin, start all", "over, again, afresh, fresh, anew, from scratch")}, reset,
         restart, new search, fresh start, clean slate, from scratch, wipe the slate, something else entirely,
         {each("forget, clear, scrap, remove, drop, reset, wipe, cancel", "everything, it all, all that, all of that")},

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from memlens.shopping.language.grammar import ADJECTIVES, LIMITS, PRONOUNS
+from memlens.shopping.language.grammar import ADJECTIVES, LIMITS
 from memlens.shopping.language.moods import ENDS, next_item
 from memlens.shopping.language.tokens import Tagged, at
 
 _DATED = {"after": ">", "since": ">=", "before": "<", "until": "<="}
 _PARTIES = ("family", "group", "party", "household")
 _POINTING = (("those", "are"), ("these", "are"), ("they", "are"))
-_BEING = frozenset(("is", "are", "was", "were", "be", "feels", "feel", "seems", "seem", "looks", "look", "gets"))
 _TURNS = ("now", "again", "nowadays", "days", "after all")
 _THINGS = ("thing", "things", "item", "items", "product", "products")
 _SELLING = frozenset(
@@ -25,11 +24,7 @@ def in_plain_terms(tokens: Sequence[Tagged], area: tuple[str, ...], fresh: bool)
     found: list[Tagged] = []
     for index, token in enumerate(tokens):
         before, after = found[-6:], at(tokens, index + 1)
-        if (subject := _complained_of(tokens, index)) is not None:
-            found.insert(len(found) - (index - subject - 1), Tagged("", "too", "barred"))
-        elif _is_the_fault(tokens, index):
-            continue
-        elif _relents(tokens, index, fresh):
+        if _relents(tokens, index, fresh):
             found.append(replace(token, tag="drop"))
         elif token.tag == "outside":
             ranged = any(t.tag == "number" for t in tokens[index : index + 6])
@@ -54,28 +49,6 @@ def in_plain_terms(tokens: Sequence[Tagged], area: tuple[str, ...], fresh: bool)
         else:
             found.append(_as_cue(token, before, tokens[index + 1 : index + 3]))
     return found
-
-
-def _complained_of(tokens: Sequence[Tagged], index: int) -> int | None:
-    """The place of what a “too” rules out: “cast iron is too heavy”. Of a product or a column, it sets a bound."""
-    token, after = at(tokens, index), at(tokens, index + 1)
-    graded = token.word.startswith("too ") and token.tag == "adjective"
-    if not (graded or (token.word == "too" and (after.tag == "word" or after.word == "much"))):
-        return None
-    place = next_item(tokens, index, -1)
-    place = next_item(tokens, place, -1) if at(tokens, place).tag == "only" else place
-    between = {other.word for other in tokens[max(place, 0) + 1 : index]}
-    if not between.isdisjoint(PRONOUNS) or not (between & _BEING or (graded and at(tokens, place).tag != "kind")):
-        return None
-    if at(tokens, place).tag == "kind" and at(tokens, place - 1).tag in ("word", "value"):  # "cast iron pans are ..."
-        place -= 1
-    return place if at(tokens, place).tag in ("word", "value", "kind") else None
-
-
-def _is_the_fault(tokens: Sequence[Tagged], index: int) -> bool:
-    """The “itchy” of “wool is too itchy”, or the “work” of “too much work”."""
-    too = index - 1 - (at(tokens, index - 1).word == "much")
-    return at(tokens, too).word == "too" and _complained_of(tokens, too) is not None
 
 
 def _relents(tokens: Sequence[Tagged], index: int, fresh: bool) -> bool:

@@ -18,7 +18,7 @@ KINDS = _groups("""
     sneakers, trainers, running shoes; shoes, footwear; trousers, pants; sweater, jumper, pullover; t shirt, tee;
     jacket, coat; backpack, rucksack, pack, daypack; torch, flashlight; headlamp, head torch, headlight;
     stove, cooker, burner; rug, carpet; wardrobe, closet; vacuum, vacuum cleaner, hoover; stroller, pushchair, pram;
-    coffee maker, coffee machine; washing machine, washer; frying pan, skillet; sleeping pad, sleeping mat;
+    coffee maker, coffee machine; washing machine, washer; frying pan, skillet, pan; sleeping pad, sleeping mat;
     bookcase, bookshelf; clothing, clothes, apparel; sunglasses, shades; restaurant, eatery; apartment, flat;
     book, novel; film, movie; jewellery, jewelry; bottle, flask; lamp, light fitting
 """)
@@ -74,12 +74,16 @@ SAME_VALUE = _groups("""
     cheap, inexpensive, affordable, cheaply, on a budget, budget friendly, bargain, economical, cheaper, cheapest,
     low priced, low price, low cost, least expensive; moderate, moderately, mid range, midrange, mid priced,
     medium priced, reasonably priced, reasonable, average priced, fair price, fairly priced, mid price, average price,
-    medium price, middle price, middle priced, medium range, middle range, middle of the road, moderate price;
-    expensive, pricey, upscale, fancy, high end, luxury, costly, posh, high priced, most expensive, priciest, upmarket;
-    centre, center, central, centrally, downtown, middle of town, middle of the city, heart of the city, heart of town;
+    medium price, middle price, middle priced, medium range, middle range, middle of the road, moderate price,
+    moderately expensive, medium cost, mid level, mid tier;
+    expensive, pricey, upscale, fancy, high end, luxury, costly, posh, high priced, most expensive, priciest, upmarket,
+    fine dining, high price, high class, top end;
+    centre, center, central, centrally, downtown, middle of town, middle of the town, middle of the city,
+    heart of the city, heart of town;
     north, northern, north side; south, southern, south side; east, eastern, east side; west, western, west side; spain,
     spanish; france, french; italy, italian; germany, german; japan, japanese; china, chinese; india, indian; britain,
-    british, uk; mexico, mexican; thailand, thai; portugal, portuguese; turkey, turkish; korea, korean; vietnam,
+    british, uk, english;
+    mexico, mexican; thailand, thai; portugal, portuguese; turkey, turkish; korea, korean; vietnam,
     vietnamese; lebanon, lebanese; greece, greek; s, small; m, medium; l, large; xl, extra large; xs, extra small;
     in stock, instock, available now
 """)

@@ -259,6 +259,8 @@ def _survey(tokens: Sequence[Tagged]) -> ProductQuestion | None:
     whole = "everything" in tags or bool(words & _WHOLE)
     if "count" in tags and not about and not kinds and "bound" not in tags:
         return ProductQuestion((), (), choices=True) if whole or words & {"you have", "help", "categories"} else None
+    if not about and not kinds and words & {"kinds", "types", "sorts"} and (whole or "you have" in words):
+        return ProductQuestion((), (), choices=True)
     asks = _opener(tokens).word in ("what", "which") or "count" in tags or average
     if len(about) != 1 or about[0].tag != "field" or not asks:
         return None

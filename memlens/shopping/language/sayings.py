@@ -9,6 +9,8 @@ _PUBLIC = "people, customers, buyers, users, reviewers, owners, others, shoppers
 _MEANS = "budget, price range, means, reach, league, limit"
 _PURSE = each("my, the", "wallet, pocket, purse, budget")
 _MUCH = "a lot, a lot of money, much, much money"
+_LACKING = """there is no, there are no, there is not any, there are not any, there is not a, you do not have,
+    you have no, you can not find"""
 _MEANT = each(
     "i, we, i had, i would, i was, i am, i can", "want, wanted, intended, planned, hoped, meant, like, hoping"
 )
@@ -26,7 +28,9 @@ _SAYINGS = by_phrase(
             {each("the least i can, the least i could", "pay, spend")}""",
         "cheap": f"""{each("easy on, kind to, light on", _PURSE)}, i am broke, i am skint, on a shoestring,
             {each(each("do not want to, can not, would rather not", "spend, pay"), _MUCH)},
-            {each("do not want to, without having to", "take out a loan, remortgage")}, not have much money""",
+            {each("do not want to, without having to", "take out a loan, remortgage")}, not have much money,
+            {each("will not cost, does not cost, not cost", "too much, much, a lot, the earth")}""",
+        "instead of": each("if, since, as", _LACKING),
         "anywhere": "somewhere else, someplace else",
         "cheaper": f"""{each("easier on, kinder to, lighter on", _PURSE)}, down in price, the price down a bit,
             the price down a little""",

@@ -203,7 +203,7 @@ def _graded(tokens: Sequence[Tagged]) -> list[Tagged]:
             negated = any(at(graded, len(graded) - back).tag == "not" for back in range(2, 6))
             if grade and last.word.split()[0] in ("more", "less", "most", "least"):
                 adjective = Adjective(adjective.scale, adjective.up == grade.up, grade.degree)
-            elif last.word == "too" and not negated and token.tag == "adjective":
+            elif last.word == "too" and not negated:
                 adjective = Adjective(adjective.scale, not adjective.up, "more")
             elif (
                 last.word == "so"

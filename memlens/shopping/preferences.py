@@ -73,10 +73,12 @@ class Preferences:
         # A quick look at the words spares most facts a reading.
         sold = any(self._is_sold(t.word) and not self.vocabulary.columns_for(t.word) for t in tokenize(text))
         sentence = read_whole(text, self.embedder) if sold else None
-        if sentence is None or sentence.standing.label == "once":
+        if sentence is None:
             return Leaning()
         words = {token.word for token in sentence.tokens}
-        if words & _FOR_NOW:
+        if "wrong" in words or {"changed", "mind"} <= words:
+            return Leaning(frees=frozenset(terms(text)))
+        if words & _FOR_NOW or sentence.standing.label == "once":
             return Leaning()
         avoids = sentence.feeling.label == "dislikes" or bool(words & _NEVER)
         denied = bool(words & {"dont", "longer"} and words & {"hate", "dislike", "mind", "avoid"})

@@ -247,6 +247,8 @@ def _is_factor(tokens: Sequence[Tagged], index: int) -> bool:
 def _is_chatter(token: Tagged, tokens: list[Tagged], index: int, around: NumberPhrase, mood: str) -> bool:
     """“Top 3”, “two options” and “my son is 12” bound nothing."""
     before, after = at(tokens, index - 1), at(tokens, index + 1)
+    if before.word == "am" and not token.currency and token.unit in ("", "years"):  # "I'm 34"
+        return True
     if token.currency or (around.op and mood != "story"):
         return False
     if mood == "story":

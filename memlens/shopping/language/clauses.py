@@ -70,8 +70,6 @@ class Clauses:
         tokens = self.tagger.tag(sentence.text)
         tags = {token.tag for token in tokens}
         if act.label == "tells":
-            if sentence.topic.label == "age" and sentence.topic.sure > SURE and words & {"im", "am", "old"}:
-                return "" if tags & {*_REQUESTS, "want", "bound", "for"} else "chat"  # "I'm 34" is no budget
             named = sentence.topic.label in ("name", "nickname") and sentence.topic.sure > SURE
             return "introduces" if named and not tags & {*_REQUESTS, "want", "number", "with"} else ""
         if act.label == "forgets":  # "forget my budget" is about the request
@@ -123,7 +121,7 @@ def _is_personal(sentence: Sentence, tokens: Sequence[Tagged]) -> bool:
     pairs, tags = set(pairwise(words)), {token.tag for token in tokens}
     of_self = not FIRST_PERSON.isdisjoint(set(words) - {"me"}) or bool(pairs & {("about", "me"), ("call", "me")})
     for_advice = not _ADVICE.isdisjoint(words) or bool(pairs & {("can", "i"), ("could", "i"), ("can", "we")})
-    for_goods = bool(tags & _GOODS) and not _BROWSING.isdisjoint(words)
+    for_goods = bool(tags & _GOODS) and ("back" in tags or not _BROWSING.isdisjoint(words))
     graded = any(token.adjective and token.adjective.degree != "plain" for token in tokens)
     points = any(first == "the" and second in ORDINALS for first, second in pairs)
-    return of_self and not (for_advice or for_goods or graded or points or tags & {"number", "product", "back", "next"})
+    return of_self and not (for_advice or for_goods or graded or points or tags & {"number", "product", "next"})

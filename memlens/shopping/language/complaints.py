@@ -42,13 +42,16 @@ def _subject(tokens: Sequence[Tagged], too: int) -> int | None:
         if token.word.removesuffix("s") in _VERBS or token.word in _VERBS:
             return _before(tokens, place)
     last = next_item(tokens, too, -1)
-    if at(tokens, last).tag == "word" and tokens[last].word.endswith("s") and at(tokens, last - 1).tag in _SUBJECTS:
+    subject = at(tokens, last - 1)
+    agrees = subject.word.endswith("s") != at(tokens, last).word.endswith("s")  # so the last word is a verb
+    if at(tokens, last).tag == "word" and agrees and (subject.tag in _SUBJECTS or subject.word == "ones"):
         return _before(tokens, last)  # "leather stains too easily"
     return _before(tokens, too) if tokens[too].adjective else None  # "I find cast iron too heavy"
 
 
 def _before(tokens: Sequence[Tagged], verb: int) -> int | None:
     place = next_item(tokens, verb, -1)
+    place = next_item(tokens, place, -1) if at(tokens, place).tag == "only" else place
     if any(token.word in PRONOUNS for token in tokens[max(place, 0) : verb]):
         return None
     if at(tokens, place).tag == "kind" and at(tokens, place - 1).tag in ("word", "value"):  # "cast iron pans are ..."

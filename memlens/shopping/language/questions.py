@@ -16,7 +16,7 @@ from memlens.shopping.search import ShopState
 MOST_ASKED = 5  # products in one answer
 _OPENERS = ("hello", "thanks", "and", "but", "comma", "also")
 _NAME_PARTS = ("word", "number", "value", "goods")
-_WHOLE = frozenset(("your", "sell", "carry", "stock", "overall", "total", "altogether"))
+_WHOLE = frozenset(("your", "sell", "carry", "stock", "overall", "total", "altogether", "shop", "store"))
 _AVERAGES = frozenset(("average", "mean", "typical"))
 _NO_PRODUCTS = ("time", "search", "thing")  # "the first time"
 _AFTER_ORDINAL = (

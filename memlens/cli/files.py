@@ -25,8 +25,8 @@ def show_catalog(args: Namespace, settings: Settings) -> int:
         show("\n".join(catalog.report.sentences()))
         return 0
     print(*catalog.report.sentences(), sep="\n", file=sys.stderr)
-    for row in range(len(catalog.table)):
-        print(json.dumps(catalog.product(row)))
+    for product in catalog.products():
+        print(json.dumps(product))
     return 0
 
 

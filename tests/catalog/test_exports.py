@@ -1,5 +1,10 @@
+import json
+from argparse import Namespace
+
 import pytest
 
+from memlens.cli.files import show_catalog
+from memlens.settings import Settings
 from memlens.shopping.app import Shop
 from memlens.shopping.catalog import load_catalog
 from tests.support.shopper import converse, ids
@@ -199,3 +204,9 @@ def test_an_export_is_known_by_headers_in_capitals_and_a_total_is_no_product():
     headers, rows = WIX.split("\n", 1)
     assert prices(load_catalog(f"{headers.upper()}\n{rows}".encode())) == {"p1": 75, "p2": 26}
     assert len(load_catalog(f"{ETSY}Total,,70,,6\n".encode())) == 2
+
+
+def test_the_command_prints_each_product_once(tmp_path, capsys):
+    (tmp_path / "phones.csv").write_text(PHONES, "utf-8")
+    show_catalog(Namespace(file=tmp_path / "phones.csv", json=True), Settings())
+    assert [json.loads(line)["id"] for line in capsys.readouterr().out.splitlines()] == ["flint", "shale"]

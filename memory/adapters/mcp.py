@@ -1,7 +1,5 @@
 """One user's memory as the tools of an MCP server. No tool takes a user, so none can reach another's."""
 
-import json
-import uuid
 from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Annotated, Any
@@ -81,13 +79,8 @@ class Tools:
         if not query.strip():
             raise InputError("The query is empty: pass the user's message, or call list to see every fact.")
         context = self._talk.chat.context(query, self._budget if budget is None else budget)
-        # The receipt needs a message to be saved with. A call with an empty result gives later recalls nothing to echo.
-        id, function = (
-            uuid.uuid4().hex,
-            {"name": "recall", "arguments": json.dumps({"query": query}, ensure_ascii=False)},
-        )
-        call = {"role": "assistant", "tool_calls": [{"id": id, "type": "function", "function": function}]}
-        self._recalls.save([call, {"role": "tool", "tool_call_id": id, "content": ""}], context)
+        # The receipt needs a row to be saved with. A system message is never recalled, and gives no facts.
+        self._recalls.save([{"role": "system", "content": f"recall: {query}"}], context)
         crowded = any(line.reason is Reason.OVER_BUDGET for line in context.receipt)
         return note_of(context) or ("Nothing fits in that budget." if crowded else "Nothing is remembered about that.")
 

@@ -47,6 +47,12 @@ def test_saved_exchanges_give_facts_and_a_summary_within_the_budget(call):
     assert call("recall", query="Where is my home?", budget=3) == "Nothing fits in that budget."
 
 
+def test_a_query_is_not_remembered(call, kim):
+    for _ in range(2):
+        assert call("recall", query="My home is Leeds") == "Nothing is remembered about that."
+    assert kim.facts() == []
+
+
 def test_a_phrase_is_forgotten_only_after_a_yes(call, kim):
     call("save_exchange", message="My dentist is Okafor", reply="Okafor, noted.")
     assert "1 fact, and words in 2 messages" in call("forget", phrase="Okafor") and len(kim.facts()) == 1

@@ -17,7 +17,7 @@ lint: $(VENV)/.for-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-cache
 
 # uv installs in seconds what takes pip minutes, and a class is waiting.
 $(BIN)/uv:

@@ -20,7 +20,7 @@ from memory import Conversation, MemLensError
 
 A = TypeVar("A", bound=Answer)
 
-SHOWN = 12  # exchanges drawn at first: the default window, and enough beyond it to see the edge
+SHOWN = 12  # exchanges on the page: the default window, and enough beyond it to see the edge
 SPARE = 12  # empty fragments
 QUICK = 2  # seconds in which a reply needs no word about waiting
 PATIENCE = 240  # seconds that a redraw waits for a reply. Then it polls, which takes time from the line itself
@@ -113,7 +113,7 @@ class ChatPage(ABC, Generic[A]):
 
     def _draw_conversation(self) -> None:
         self.visit.adopt()
-        shown = SHOWN + st.session_state.get(f"earlier-{self.chat.id}", 0)
+        self.shown = shown = st.session_state.get(f"shown-{self.chat.id}", SHOWN)
         try:
             self.transcript = self.visit.transcript(self.chat, shown)
             if self.unsent:
@@ -123,7 +123,7 @@ class ChatPage(ABC, Generic[A]):
                     self.visit.collect()
                 self.transcript = self.visit.transcript(self.chat, shown)
             self.waiting = [job for job in self._jobs() if not job.error]
-            self._draw_transcript(shown)
+            self._draw_transcript()
         except MemLensError:
             if not any(job.error for job in self._jobs()):  # a failed one says it, beside the visitor's text
                 raise
@@ -138,25 +138,27 @@ class ChatPage(ABC, Generic[A]):
             self.examples = self.app()().examples()
             self._offer_examples()
 
-    def _draw_transcript(self, shown: int) -> None:
+    def _draw_transcript(self) -> None:
         unsaved = [job for job in self.waiting if not job.turn]
         if unsaved and self.transcript.last_id > unsaved[0].after and self.exchanges[-1][0].text == unsaved[0].message:
             self.exchanges.pop()  # saved a moment ago, and still drawn as a running turn
         with look.reporting():  # a student's policy may be broken
             self.faded = self.transcript.faded(self.policy)
         self.slots = len(self.exchanges) + SPARE * (not self.waiting and not self.streams())
-        above = st.empty()
-        if self.transcript.has_earlier:
-            more = {f"earlier-{self.chat.id}": shown}
-            above.button(
-                "Show earlier messages", icon=":material/history:", on_click=st.session_state.update, args=(more,)
-            )
+        self._offer_earlier()
         with st.container(key="slots"):
             for position in range(self.slots):
                 st.fragment(self._draw_slot, key=f"slot-{position}")(position)
 
+    @st.fragment(key="earlier")
+    def _offer_earlier(self) -> None:
+        there_are = self.transcript.has_earlier or len(self.exchanges) > self.shown
+        if there_are and st.button("Show earlier messages", icon=":material/history:"):
+            st.session_state[f"shown-{self.chat.id}"] = 2 * self.shown
+            st.rerun()
+
     def _on_message(self) -> None:
-        """Send it, and redraw what a turn usually changes: the new exchange, and the window's edge."""
+        """Send it, and redraw what a turn usually changes: the new exchange, the window's edge, the page's top."""
         if not entrance.still_open():
             st.rerun()
         new, full = len(self.exchanges), self.transcript.options.exchanges
@@ -164,10 +166,10 @@ class ChatPage(ABC, Generic[A]):
         if self.transcript.stale or new >= self.slots or len(self._jobs()) != 1:
             shell.redraw()
         compared = new - ("compare" in self.visit.choices)  # only the last reply stands beside a comparison
-        self.redrawing = {position for position in (new, compared, new - full) if position >= 0}
+        self.redrawing = {position for position in (new, compared, new - full, new - self.shown) if position >= 0}
         slots = [f"slot-{position}" for position in sorted(self.redrawing, reverse=True)]
         # The browser unlocks the input only when a run that holds it has ended.
-        st.rerun([*slots, *["examples"] * bool(self._untried()), "input"])
+        st.rerun([*slots, *["examples"] * bool(self._untried()), *["earlier"] * (new == self.shown), "input"])
 
     def _await_reply(self) -> bool:
         """Wait for the message just sent. False if it changed more than is being redrawn."""
@@ -189,7 +191,7 @@ class ChatPage(ABC, Generic[A]):
     @look.reporting()  # a fragment's errors do not reach the page around it
     def _draw_slot(self, position: int) -> None:
         as_usual = not self.redrawing or self._await_reply()
-        if position < len(self.exchanges):
+        if 0 < len(self.exchanges) - position <= self.shown:
             self._draw_exchange(position)
         if not as_usual:
             shell.redraw()

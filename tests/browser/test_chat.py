@@ -78,6 +78,19 @@ def test_messages_past_the_window_fade_and_are_really_forgotten(server, page):
     expect(page.get_by_test_id("stChatMessage").first).to_contain_text("My name is Noor")
 
 
+def test_the_page_keeps_to_its_length_and_takes_every_message(server, page):
+    with Store(server.db, embedder=None) as store:
+        for number in range(11):
+            store.user("talker").conversation("assistant").append(f"filler {number}", "Fine.")
+    visit(page, f"{server.url}/assistant?user=talker")
+    for message in ("hello", "thanks", "bye"):
+        say(page, message)
+    expect(page.get_by_test_id("stChatMessage")).to_have_count(24)
+    expect(page.locator("[data-faded]")).to_have_count(2)
+    click(page, "Show earlier messages")
+    expect(page.get_by_test_id("stChatMessage")).to_have_count(28)
+
+
 def test_a_receipt_does_not_open_on_what_another_tab_forgot(server, page):
     visit(page, f"{server.url}/assistant?user=twice")
     say(page, "My locker code is 4471")

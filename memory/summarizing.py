@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from memory.extraction import claims_in, statements
-from memory.language import SMALL_TALK, STOP_WORDS, USER, cached, clipped, kind, read, read_whole, split, tokenize
+from memory.language import SMALL_TALK, STOP_WORDS, USER, Token, cached, clipped, kind, read, read_whole, split, tokenize
 from memory.records import FORGOTTEN, Fact, Message
 from memory.tokens import estimate_tokens
 
@@ -17,6 +17,7 @@ LONGEST_NOTE = 140  # characters
 SHARE = 0.2  # of a reply's tokens, that its notes may take after the first
 MOST_NOTES = 4  # from one message, beside its facts
 MOST_READ = 200  # messages in one go
+_FIGURES = ("<number>", "<figure>", "<weekday>")
 _WORTH = {"name": 5, "request": 4, "decision": 4}  # any other fact has 3
 
 
@@ -73,18 +74,21 @@ def _gist(text: str) -> str:
 
 
 @cached(2000)
+def _tokens(note: str) -> tuple[Token, ...]:
+    return tuple(tokenize(note))
+
+
+@cached(2000)
 def _words(note: str) -> frozenset[str]:
-    return frozenset(token.word for token in tokenize(note))
+    return frozenset(token.word for token in _tokens(note))
 
 
 def _details(note: str) -> set[str]:
-    """The names, numbers and days in a note."""
-    tokens = [token for token in tokenize(note)[2:] if token.is_word and token.word not in STOP_WORDS]
-    first = tokenize(note)[2:3]
+    """The names, numbers and days in a note, after its label. Its first word has a capital in any case."""
     return {
-        t.word
-        for t in tokens
-        if kind(t) in ("<number>", "<figure>", "<weekday>") or (t.text[0].isupper() and t not in first)
+        token.word
+        for place, token in enumerate(_tokens(note)[2:])
+        if token.word not in STOP_WORDS and (kind(token) in _FIGURES or (place and token.text[0].isupper()))
     }
 
 
@@ -99,6 +103,7 @@ def _with_news(candidates: list[str], notes: list[str], allowance: float) -> lis
     return chosen[:MOST_NOTES]
 
 
+@cached(2000)
 def _worth(note: str) -> int:
     for worth, label in enumerate((ASKED, REPLY, SAID)):
         if note.startswith(label):

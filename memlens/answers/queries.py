@@ -19,7 +19,6 @@ _NEIGHBOURS = {
     "hobby": ("sport", "exercise"),
 }
 _ANYTHING = Choice("anything", 1.0, odds={"anything": 1.0})
-_FIRST_PERSON = frozenset(("i", "im", "ive", "me", "my", "mine", "myself", "we", "our"))
 _OF_MEMORY = frozenset(terms("remember remind recall know tell say mention forget delete erase remove like think get"))
 
 
@@ -45,7 +44,7 @@ class Query:
 
     @property
     def personal(self) -> bool:
-        return any(token.word in _FIRST_PERSON for token in self.sentence.tokens)
+        return self.sentence.personal
 
     @property
     def wide(self) -> bool:

@@ -1,4 +1,4 @@
-"""Obeying an order to forget. A sure one that names one thing acts at once; any other lists what would go, and waits."""
+"""Obeying an order to forget. A sure one for one thing acts at once; any other lists what would go, and waits."""
 
 from memlens.assistant.orders import SURE, Order, order_in, uses_the_word
 from memlens.turn import Answer

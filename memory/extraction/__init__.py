@@ -28,13 +28,19 @@ def statements(reading: Reading) -> list[Sentence]:
     if reading.doing("keeps"):
         told = reading.doing("tells", "keyword", "foreign")
     else:
-        told = [s for s in reading.doing("tells") if s.about.label != "nobody" and s.standing.label != "passing"]
-        told = [s for s in told if s.topic.chance("none") < 0.65 and s.act.sure > 0.5]
+        told = [sentence for sentence in reading.doing("tells") if _lasts(sentence)]
     told = [s for s in told if len(s.text) <= LONGEST] + ([reading.note] if reading.note else [])
     if not told or off_the_record(reading):
         return []
     private = secrets(reading)
     return [s for s in told if not any(word in s.text for word in (*private, "[not saved]", "[forgotten]"))]
+
+
+def _lasts(sentence: Sentence) -> bool:
+    if sentence.act.sure < 0.5 or sentence.about.label == "nobody" or sentence.standing.label == "passing":
+        return False
+    topic = sentence.topic  # a fragment that names nobody needs a plain topic to count
+    return topic.chance("none") < 0.65 and (topic.sure > 0.5 or sentence.personal or sentence.about.label == "other")
 
 
 def claims_in(reading: Reading, facts: Sequence[Fact], before: Sequence[Message] = ()) -> list[Claim]:

@@ -23,7 +23,6 @@ from memory.records import Claim, Fact, Message
 SURE = 0.7  # of a head, before anything is replaced on its word
 COMPARED = 8  # known facts that are read again beside a new statement
 ALIKE = 0.3  # the cosine of two things of which one can take the other's place
-_PRONOUNS = frozenset(("i", "im", "ive", "my", "we", "weve", "our"))
 _OF_NOW = "days nowadays currently actually lately new sorry correction oops"
 
 
@@ -41,7 +40,7 @@ def is_single(sentence: Sentence, whom: str) -> bool:
 
 def _is_plain_statement(sentence: Sentence) -> bool:
     """A fragment such as "hotel in Leeds" may be kept on a guess, but it replaces nothing."""
-    spoken = any(token.word in _PRONOUNS for token in sentence.tokens) or sentence.about.label == "other"
+    spoken = sentence.personal or sentence.about.label == "other"
     return sentence.act.chance("tells") > 0.9 and (spoken or sentence.standing.chance("changed", "ended") > SURE)
 
 
@@ -131,9 +130,8 @@ def _says_the_same(new: Sentence, old: Sentence) -> bool:
         return False
     if [token.word for token in new.tokens if token.is_word] == [token.word for token in old.tokens if token.is_word]:
         return True
-    same_value = bool(_words(new.value)) and _words(new.value) == _words(old.value) and _denies(new) == _denies(old)
-    single = _same_topic(new, old) and topics().get(new.topic.label) == "single"
-    return same_value and (single or _words(new.text) == _words(old.text))
+    alike = _words(new.text) == _words(old.text) or (_same_topic(new, old) and topics().get(new.topic.label) == "single")
+    return alike and bool(_words(new.value)) and _words(new.value) == _words(old.value) and _denies(new) == _denies(old)
 
 
 def _denies(sentence: Sentence) -> bool:
@@ -143,7 +141,7 @@ def _denies(sentence: Sentence) -> bool:
 def _turns_round(new: Sentence, old: Sentence) -> bool:
     """ "I hate curry now" after "I love curry", or "I quit Acme" after "I work at Acme"."""
     value = _words(new.value)
-    if not value or value != _words(old.value):
+    if not value or not value <= _words(old.text) or value != _words(old.value):
         return False
     feelings = {new.feeling.label, old.feeling.label}
     opposed = "dislikes" in feelings and bool(feelings & {"likes", "favourite"})

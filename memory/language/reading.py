@@ -30,6 +30,7 @@ ASKING = ("recalls", "asks", "forgets")
 _JOINS = frozenset(("and", "an", "but", "so", "though", "although", "because", "plus", "also", "not"))
 _OPENERS = frozenset(("i", "im", "ive", "my", "we", "what", "whats", "where", "how", "do", "please", "you", "dont"))
 _BINDS = frozenset(("where", "which", "as", "if", "when", "whether", "than", "while", "until", "unless"))
+_FIRST_PERSON = frozenset(("i", "im", "ive", "me", "my", "mine", "myself", "we", "weve", "our"))
 _MARKS = frozenset(".?!,;:-–—|")
 
 
@@ -69,6 +70,11 @@ class Sentence:
         if self.vector is None or self.word_vectors is None:
             return None
         return np.concatenate([self.vector * 0.6, self.word_vectors[features.lead(self.tokens)]])
+
+    @property
+    def personal(self) -> bool:
+        """Whether it has an "I", a "my" or a "we"."""
+        return any(token.word in _FIRST_PERSON for token in self.tokens)
 
     @property
     def own_words(self) -> str:

@@ -44,7 +44,7 @@ AS_PLAIN = {
 }
 SCORED = {
     "everything.py": policy("return messages"),
-    "empty-handed.py": policy("return []"),
+    "dictionary.py": policy("yield {'role': 'system', 'content': messages[0].text}"),
     "user-only.py": policy("return [m for m in messages if m.role == 'user']"),
     "clipped.py": policy("return [replace(m, text=m.text[:90]) for m in messages]"),
     "mutates.py": policy("messages.reverse(); del messages[6:]; return messages"),
@@ -69,7 +69,7 @@ FAILING = {
     "imports.py": policy(WINDOW, "import a_package_that_is_missing"),
     "recursion.py": policy("return my_policy(messages, tokens)"),
     "no-return.py": policy("messages[-2:]"),
-    "dictionaries.py": policy("return [{'role': m.role, 'content': m.text} for m in messages]"),
+    "numbers.py": policy("return [m.id for m in messages]"),
     "exits.py": policy("os._exit(3)"),
     "floods.py": extractor("return [Claim(f'{message} {n}') for n in range(20_000)]"),
     "blank.py": b"",

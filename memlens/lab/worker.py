@@ -8,7 +8,7 @@ import random
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -63,12 +63,19 @@ def describe(error: BaseException, file: str) -> str:
 
 
 def listed(result: Any, kinds: tuple[type, ...], promise: str) -> list[Any]:
-    if not isinstance(result, list | tuple):
+    if not isinstance(result, Iterable) or isinstance(result, str | Mapping):
         raise WrongResult(f"{promise}, but it returned {type(result).__name__}.")
-    for item in result:
+    for item in (items := list(result)):
         if not isinstance(item, kinds):
             raise WrongResult(f"{promise}, but its list holds {type(item).__name__}.")
-    return list(result)
+    return items
+
+
+def kept_by(policy: Callable[..., Any], *arguments: object) -> list[Message | str]:
+    """As in the library, a note may also be written as a chat message's dictionary."""
+    items = listed(policy(*arguments), (Message, str, Mapping), POLICY_RETURNS)
+    notes = (item.get("content", item) if isinstance(item, Mapping) else item for item in items)
+    return listed(notes, (Message, str), POLICY_RETURNS)
 
 
 class Worker:
@@ -94,7 +101,7 @@ class Worker:
         return list(self._functions)
 
     def policy(self, *arguments: object) -> list[tuple[int | None, str]]:
-        kept = listed(self._functions["policy"](*arguments), (Message, str), POLICY_RETURNS)
+        kept = kept_by(self._functions["policy"], *arguments)
         return [
             (None, one) if isinstance(one, str) else (one.id if isinstance(one.id, int) else None, one.text)
             for one in kept

@@ -106,10 +106,11 @@ def test_a_likely_mistake_at_home_gets_its_own_hint(name, right, wrong, hint):
     "as_note",
     [
         lambda first, text: text,
+        lambda first, text: {"role": "system", "content": text},
         lambda first, text: replace(first, text=text),
         lambda first, text: Message(0, first.conversation_id, "assistant", text, first.at),
     ],
-    ids=["text", "an old message reworded", "a new message"],
+    ids=["text", "a dictionary", "an old message reworded", "a new message"],
 )
 def test_the_oldest_turns_as_one_note_pass_in_any_form(as_note):
     summarizing = solution("2_summary")["my_policy"]

@@ -26,7 +26,7 @@ def policy(body):
 
 CLASS = {
     "window": policy("return messages[-2:]"),
-    "note": policy("return ['Their locker: 4417', *messages[-2:]]"),
+    "note": policy("return iter([{'role': 'system', 'content': 'Their locker: 4417'}, *messages[-2:]])"),
     "noisy": policy("print('{' * 10**5); os.write(1, b'\\xff\\n'); os.write(2, b'x'); return messages[-2:]"),
     "forks": policy("hasattr(os, 'fork') and os.fork(); return messages[-2:]"),
     "greedy": policy("return [replace(m, id=messages[-1].id) for m in messages[::-1]] + messages"),

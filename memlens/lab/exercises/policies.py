@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from memlens.lab.exercises.marking import Exercise
-from memlens.lab.worker import POLICY_RETURNS, listed
+from memlens.lab.worker import kept_by
 from memory import Message, Policy, Store, estimate_tokens, exchanges_of
 
 Talk = tuple[tuple[str, str], ...]
@@ -62,7 +62,7 @@ def _exercise(talks: Sequence[Talk], budgets: Sequence[int], checks: dict[str, C
         def check(policy: Policy) -> Iterator[str]:
             for messages in map(_saved, talks):
                 for tokens in (*budgets, *(TINY if fault_in is _fits else ())):
-                    returned = listed(policy(list(messages), tokens), (Message, str), POLICY_RETURNS)
+                    returned = kept_by(policy, list(messages), tokens)
                     if fault := fault_in(Trial(messages, tokens, returned)):
                         yield f"With {tokens} tokens {fault}"
 

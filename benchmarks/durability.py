@@ -83,7 +83,7 @@ def kills(folder: Path, rounds: int) -> Counter[str]:
         kind = ("write", "migration", "import")[round % 3]
         location = str(folder / f"{kind}{round if kind == 'migration' else round // 60}.db")
         process, pipe = _start(_work_until_killed, kind, location, round)
-        heard = [pipe.recv()]
+        heard = [pipe.recv() for _ in range(1 if kind == "migration" else 2)]  # so that the work is under way
         time.sleep(chance.uniform(0, 0.08))
         process.kill()
         process.join()

@@ -6,23 +6,45 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Literal, Self
 
-from sqlalchemy import Connection, Table, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 
-from memory import facts as fact_rows
 from memory import phrases, saved_receipts
+from memory.batches import Call, Rows, Statement, together
 from memory.blanking import Blanker, blank_message, blank_summary, blank_whole, blanker
 from memory.mentions import Mentions
 from memory.records import FORGOTTEN, Fact, Forgetting, Loss, Message
-from memory.rows import as_message, rows_of, size_of
+from memory.rows import as_fact, as_message, id_of, rows_of, size_of
 from memory.schema import checkpoints, conversations, facts, forgotten, messages, receipts, summaries, vectors
-from memory.scope import revise
+from memory.scope import REVISE
 from memory.snapshots import UserSnapshot
 
 Kind = Literal["conversation", "message", "fact"]
 
 QUOTED = 4  # words: a shorter sentence of a forgotten message may be anyone's
+
+_ROW, _v = id_of("row"), vectors.c
+_READS = [
+    *(
+        Statement(select(table).where(table.c.user_id == id_of("user")).order_by(*table.primary_key))
+        for table in (facts, messages, receipts, summaries)
+    ),
+    Statement(select(_v.embedder).where(_v.user_id == id_of("user")).distinct()),
+]
+_SET = {
+    table: Statement(table.update().where(table.c.id == _ROW)) for table in (facts, messages, summaries, conversations)
+}
+_RESIZE = Statement(
+    conversations.update().where(conversations.c.id == _ROW).values(size=conversations.c.size + bindparam("by"))
+)
+_DELETE_FACT = Statement(facts.delete().where(facts.c.id == _ROW))
+_DELETE_VECTOR = Statement(
+    vectors.delete().where(
+        _v.user_id == id_of("user"), _v.embedder == bindparam("by"), _v.kind == bindparam("of"), _v.item_id == _ROW
+    )
+)
+_MARK = Statement(forgotten.insert().inline())
 
 
 def mark_of(at: datetime) -> str:
@@ -31,8 +53,11 @@ def mark_of(at: datetime) -> str:
 
 
 def mark(sql: Connection, user: int, kind: Kind, marks: Iterable[str]) -> None:
-    if rows := [{"user_id": user, "kind": kind, "mark": each} for each in sorted(set(marks))]:
-        sql.execute(forgotten.insert(), rows)
+    together(sql, *_marking(user, kind, marks))
+
+
+def _marking(user: int, kind: Kind, marks: Iterable[str]) -> list[Call]:
+    return [_MARK(user_id=user, kind=kind, mark=each) for each in sorted(set(marks))]
 
 
 def marks(sql: Connection, user: int) -> set[tuple[str, str]]:
@@ -46,12 +71,23 @@ class Plan:
 
     sql: Connection
     user: int
-    doomed: Sequence[Fact]
+    known: Sequence[Fact]  # these five are all that the user has
+    said: Sequence[Message]
+    receipt_rows: Rows
+    summary_rows: Rows
+    embedders: Sequence[str]
+    doomed: Sequence[Fact] = ()
     touched: list[Message] = field(default_factory=list)  # the messages that change or go, as they are now
     blanked: dict[int, Message] = field(default_factory=dict)  # and as they will be, if they stay
     summary_texts: dict[int, str] = field(default_factory=dict)
     reworded: dict[int, Fact] = field(default_factory=dict)  # facts that stay, less what they repeat of a doomed one
     everything: bool = False
+
+    @classmethod
+    def empty(cls, sql: Connection, user: int) -> Self:
+        known, said, receipt_rows, summary_rows, embedders = together(sql, *(read(user=user) for read in _READS))
+        records = list(map(as_fact, known)), list(map(as_message, said))
+        return cls(sql, user, *records, receipt_rows, summary_rows, [name for (name,) in embedders])
 
     @property
     def loss(self) -> Loss:
@@ -65,29 +101,28 @@ class Plan:
                 growth[old.conversation_id] += size_of(new) - size_of(old)
                 if new.text == FORGOTTEN:  # no words tell what a summary has of it
                     wiped.setdefault(old.conversation_id, old.id)
-        _update(
-            sql, messages, {m.id: {"text": m.text, "name": m.name, "extra": m.extra} for m in self.blanked.values()}
-        )
-        _update(sql, summaries, {id: {"text": text} for id, text in self.summary_texts.items()})
-        _update(sql, facts, {f.id: {"text": f.text, "subject": f.subject} for f in self.reworded.values()})
-        for id, size in growth.items():
-            sql.execute(conversations.update().where(conversations.c.id == id).values(size=conversations.c.size + size))
-        drop_summaries(sql, user, wiped)
-
-        if self.doomed:
-            sql.execute(facts.delete().where(facts.c.id == bindparam("row")), [{"row": f.id} for f in self.doomed])
-        mark(sql, user, "fact", (mark_of(fact.at) for fact in self.doomed))
         stale = [("fact", id) for id in (*self.reworded, *(fact.id for fact in self.doomed))]
-        _drop_vectors(sql, user, [*stale, *(("message", id) for id in self.blanked)])
+        stale += [("message", id) for id in self.blanked]
+        together(
+            sql,
+            *(_SET[messages](row=m.id, text=m.text, name=m.name, extra=m.extra) for m in self.blanked.values()),
+            *(_SET[summaries](row=id, text=text) for id, text in self.summary_texts.items()),
+            *(_SET[facts](row=f.id, text=f.text, subject=f.subject) for f in self.reworded.values()),
+            *(_RESIZE(row=id, by=size) for id, size in growth.items()),
+            *(_DELETE_FACT(row=fact.id) for fact in self.doomed),
+            *_marking(user, "fact", (mark_of(fact.at) for fact in self.doomed)),
+            *(_DELETE_VECTOR(user=user, by=name, of=kind, row=id) for name in self.embedders for kind, id in stale),
+            REVISE(user=user),
+        )
+        drop_summaries(sql, user, wiped)
         if self.everything:
             _delete_all_but(sql, user, list(self.blanked.values()))
-        revise(sql, user)
 
 
 def plan(sql: Connection, user: int, request: Forgetting, asking: Sequence[Message] = ()) -> Plan:
     """`asking` is the exchange that gave the order. It is blanked like any other, and stays when all else goes."""
-    known = fact_rows.load(sql, user)
-    said = [as_message(row) for row in rows_of(sql, messages, user)]
+    made = Plan.empty(sql, user)
+    known, said = made.known, made.said
     whole = {message.id: message for message in said if message.id in request.message_ids}
     named = phrases.Phrases((phrases.key(phrases.words_of(phrase)), None) for phrase in request.phrases)
     ids = {
@@ -102,9 +137,9 @@ def plan(sql: Connection, user: int, request: Forgetting, asking: Sequence[Messa
     quotes = [each for each in sentences if len(each.split()) >= QUOTED and not any(each in f.text for f in kept)]
     mentions = Mentions(doomed, kept, [*request.phrases, *quotes])
 
-    made = Plan(sql, user, doomed, everything=request.everything)
+    made.doomed, made.everything = doomed, request.everything
     if made.everything:
-        made.touched = said
+        made.touched = list(said)
         made.blanked = {m.id: blank_message(m, blanker(mentions, "", ids)) for m in asking}
         return made
     _blank_messages(made, said, mentions, set(whole), {message.id for message in asking})
@@ -126,19 +161,21 @@ def _reword(made: Plan, kept: Sequence[Fact], blank: Blanker) -> None:
 
 def retract(sql: Connection, known: UserSnapshot, doomed: Sequence[Fact], *, quotes: bool) -> None:
     """Delete facts as if they had never been said: what they replaced holds again. Replies' `quotes` may go too."""
+    if not doomed:
+        return
     successors = {fact.id: fact.replaced_by for fact in doomed}
-    relinked = {}
+    relinked = []
     for fact in known.facts:
         successor = fact.replaced_by
         while successor in successors:
             successor = successors[successor]
         if successor != fact.replaced_by:
-            relinked[fact.id] = {"replaced_by": successor}
-    _update(sql, facts, relinked)
-    made = Plan(sql, known.user, doomed)
-    if quotes and doomed:
+            relinked.append(_SET[facts](row=fact.id, replaced_by=successor))
+    together(sql, *relinked)
+    made = replace(Plan.empty(sql, known.user), doomed=doomed)
+    if quotes:
         mentions = Mentions(doomed, [fact for fact in known.facts if fact.id not in successors], values=False)
-        replies = [as_message(row) for row in rows_of(sql, messages, known.user) if row.role != "user"]
+        replies = [message for message in made.said if message.role != "user"]
         _blank_messages(made, replies, mentions, set(), set())
         _blank_summaries(made, replies, mentions)
     made.carry_out()
@@ -155,15 +192,9 @@ def _with_history(known: Sequence[Fact], ids: set[int]) -> list[Fact]:
     return found
 
 
-def _facts_shown(sql: Connection, user: int, doomed: Sequence[Fact]) -> dict[int, set[int]]:
-    """A reply's id -> the doomed facts that its receipt shows in its prompt."""
-    ids = {fact.id for fact in doomed}
-    rows = rows_of(sql, receipts, user) if ids else []
-    return {row.message_id: saved_receipts.ids_in(row, "fact", included=True) & ids for row in rows}
-
-
 def _blank_messages(made: Plan, said: Sequence[Message], mentions: Mentions, whole: set[int], asking: set[int]) -> None:
-    shown, sources = _facts_shown(made.sql, made.user, made.doomed), defaultdict(set)
+    shown = {row.message_id: saved_receipts.ids_in(row, "fact", included=True) for row in made.receipt_rows}
+    sources = defaultdict(set)
     for fact in made.doomed:
         sources[fact.source_id].add(fact.id)
     asked: dict[int, tuple[str, set[int]]] = {}  # each conversation's last user message, and the facts that it told
@@ -191,22 +222,9 @@ def _blank_summaries(made: Plan, said: Sequence[Message], mentions: Mentions) ->
     told = defaultdict(set)
     for fact in made.doomed:
         told[conversation_of.get(fact.source_id or 0)].add(fact.id)
-    for row in rows_of(made.sql, summaries, made.user):
+    for row in made.summary_rows:
         if (text := blank_summary(row.text, blanker(mentions, "user", told[row.conversation_id]))) != row.text:
             made.summary_texts[row.id] = text
-
-
-def _update(sql: Connection, table: Table, changes: Mapping[int, Mapping[str, object]]) -> None:
-    if changes:
-        rows = [{"row": id, **columns} for id, columns in changes.items()]
-        sql.execute(table.update().where(table.c.id == bindparam("row")), rows)
-
-
-def _drop_vectors(sql: Connection, user: int, items: Sequence[tuple[str, int]]) -> None:
-    v, rows = vectors.c, [{"of": kind, "row": id} for kind, id in items]
-    for embedder in sql.scalars(select(v.embedder).where(v.user_id == user).distinct()).all() if rows else ():
-        its = (v.user_id == user) & (v.embedder == embedder)
-        sql.execute(vectors.delete().where(its, v.kind == bindparam("of"), v.item_id == bindparam("row")), rows)
 
 
 def drop_summaries(sql: Connection, user: int, gone: Mapping[int, int]) -> None:
@@ -230,10 +248,10 @@ def _delete_all_but(sql: Connection, user: int, asking: Sequence[Message]) -> No
     sql.execute(messages.delete().where(messages.c.user_id == user, messages.c.id.not_in([m.id for m in asking])))
     rows = rows_of(sql, conversations, user)
     mark(sql, user, "conversation", (row.uid for row in rows))
-    emptied = {}
+    emptied = []
     for row in rows:
         left = [message for message in asking if message.conversation_id == row.id]
         extent = {"length": len(left), "size": sum(map(size_of, left))}
-        emptied[row.id] = {"uid": uuid.uuid4().hex, "parent_id": None, "forked_at": None, **extent}
-    _update(sql, conversations, emptied)
+        emptied.append(_SET[conversations](row=row.id, uid=uuid.uuid4().hex, parent_id=None, forked_at=None, **extent))
+    together(sql, *emptied)
     sql.execute(conversations.delete().where(conversations.c.user_id == user, conversations.c.erased))

@@ -14,6 +14,7 @@ from memory.database import Database
 from memory.language import Embedder, Reading, clear_caches, read, ready
 from memory.recall import Recaller
 from memory.records import Extractor, Summarizer, TokenCounter
+from memory.rows import id_of
 from memory.schema import Moment, users
 from memory.snapshots import NEWS, NOBODY, STATE, USER, Snapshots, UserSnapshot
 
@@ -27,6 +28,7 @@ _NEW_WORKSPACE, _NEW_USER = (
 )
 # On PostgreSQL this locks the user's row, so that their writers take turns as on SQLite, and ids commit in order.
 _TOUCH = Statement(users.update().where(users.c.id == USER).values(touched_at=bindparam("now")))
+REVISE = Statement(users.update().where(users.c.id == id_of("user")).values(revision=users.c.revision + 1))
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Backend:
 
 def revise(sql: Connection, user: int) -> None:
     """Tell every process that old rows have changed, so that nothing made from them is kept or saved."""
-    sql.execute(users.update().where(users.c.id == user).values(revision=users.c.revision + 1))
+    together(sql, REVISE(user=user))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory import Store
+from memory import Forgetting, Store
 from tests.support import postgres
 from tests.support.proxy import Proxy
 from tests.support.stores import embedder, open_store, texts
@@ -34,6 +34,17 @@ def test_a_turn_takes_few_round_trips_from_the_first_on_and_in_a_fork(proxy):
         in_fork = [trips(proxy, turn(fork, message)) for message in said[:4]]
     assert max(costs[1:]) <= 5
     assert max(costs + in_fork) <= 7
+
+
+def test_an_order_to_forget_takes_few_round_trips(proxy):
+    with open_store(proxy.url, embedder=embedder) as store:
+        chat = store.user("sam").conversation("assistant")
+        chat.configure(exchanges=1)
+        for text in ("My home is Leeds", "Is Leeds far?", "Thanks"):
+            chat.append(text, "Yes, Leeds", context=chat.context(text))
+        order = Forgetting([fact.id for fact in chat.user.facts()])
+        assert trips(proxy, lambda: chat.append("Forget Leeds", "Done", forget=order)) <= 6
+        assert "Leeds" not in chat.user.export()
 
 
 def test_each_thing_that_a_page_reads_takes_one_trip(proxy):

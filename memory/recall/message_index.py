@@ -17,7 +17,7 @@ from memory.recall.traits import Traits, read_traits
 from memory.recall.weights import ASKING, EMPTY, REPLY
 from memory.records import Message
 
-REACH = 8  # messages on either side that count as neighbours
+BEFORE, AFTER = 8, 4  # messages that count as neighbours
 _WORD = re.compile(r"(\w+)(['’]s)?")
 _EPOCH = date(1970, 1, 1).toordinal()
 
@@ -66,9 +66,9 @@ class MessageIndex:
         order = np.argsort(conversation, kind="stable")
         place = np.empty(count, np.int64)
         place[order] = np.arange(count)
-        padded, theirs = np.pad(order, REACH, constant_values=count), np.append(conversation, -1)
-        for offset in range(-REACH, REACH + 1):
-            rows = padded[place + REACH + offset]
+        padded, theirs = np.pad(order, (BEFORE, AFTER), constant_values=count), np.append(conversation, -1)
+        for offset in range(-BEFORE, AFTER + 1):
+            rows = padded[place + BEFORE + offset]
             self.neighbours[offset] = np.where(theirs[rows] == conversation, rows, count)
         self.traits["early"] = 2 / (2 + place - np.searchsorted(conversation[order], conversation))
 

@@ -4,7 +4,7 @@ Only the few passages whose words are nearest to a question are embedded, when i
 of every reply would take longer than all the rest of a turn.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
@@ -82,7 +82,7 @@ class PassageIndex:
         keys = [(WEAK if t in COMMON else 1.0, find(t)) for t in asked for find in (index.term, index.root)]
         keys += [(1.0, index.phrase(*pair)) for pair in dict.fromkeys(pairwise(query.terms))]
         rarest = sorted((key for key in keys if len(key[1])), key=lambda key: len(key[1]))[:MOST_KEYS]
-        return bm25(((weight, index.count(rows)) for weight, rows in rarest), index.lengths)
+        return bm25(rarest, index.lengths)
 
     def with_span(self, hit: Hit, words: Numbers) -> Hit:
         """A long message's hit, with the passage that has most of the question's words, if any has one."""
@@ -91,8 +91,8 @@ class PassageIndex:
 
     def nearest(
         self, query: Query, words: Numbers, questions: Numbers, cosines: Cosines | None, leave_out: Collection[int]
-    ) -> Iterator[tuple[Passage, dict[str, Numbers]]]:
-        """The passages that may answer, each with its clues for `weights.CLOSENESS`.
+    ) -> tuple[list[Passage], dict[str, Numbers]]:
+        """The passages that may answer, and their clues for `weights.CLOSENESS`.
 
         `questions` says how near each of the user's messages is. A passage that is not embedded has no "meaning".
         """
@@ -105,16 +105,13 @@ class PassageIndex:
         scores = sum(PASSAGE_CLUES[name] * clue for name, clue in clues.items()) * (words + clues["its question"] > 0.5)
         best = np.argsort(scores, kind="stable")[::-1][: np.count_nonzero(scores)]
         rows = list(islice((row for row in best if self.items[row].message.id not in leave_out), CANDIDATES))
-        if not rows:
-            return
         meaning, has = np.zeros(len(self.items)), {}
-        if cosines:
+        if cosines and rows:
             meaning[rows[:EMBEDDED]] = cosines([self.items[row].text for row in rows[:EMBEDDED]])
-        for term in query.terms:
-            held = np.minimum(self._terms.count(self._terms.forms(term, query.foreign)), 1)
+        for term in dict.fromkeys(query.terms):
+            held = self._terms.holding(self._terms.forms(term, query.foreign))
             has[term] = np.maximum(held, ELSEWHERE * (np.bincount(message, held)[message] > 0))
         # With meaning to tell, a general question is as welcome as a personal one: it is what replies answer.
         close = closeness(query.personal or bool(cosines), has, {}, meaning)
         fits = np.where(query.wants_figure & (figure == 0), SLIGHT_DOUBT, 1)
-        for row in rows:
-            yield self.items[row], {name: fits[row] * clue[row : row + 1] for name, clue in close.items()}
+        return [self.items[row] for row in rows], {name: (fits * clue)[rows] for name, clue in close.items()}

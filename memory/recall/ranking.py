@@ -55,14 +55,12 @@ def rank_messages(clues: Clues, index: MessageIndex, by_meaning: bool, leave_out
         yield _hit(index.items[row], shares, row, index.trust[row] * top / scores[leaders[0]])
 
 
-def rank_passages(
-    nearest: Iterable[tuple[Passage, dict[str, Numbers]]], messages: int, by_meaning: bool
-) -> Iterator[Hit]:
+def rank_passages(passages: list[Passage], clues: dict[str, Numbers], messages: int, by_meaning: bool) -> Iterator[Hit]:
     """Each message's closest passage, scored as a fact would be. Replies echo one another, so each next counts less."""
-    scored = [(passage, _shares(CLOSENESS, clues, by_meaning)) for passage, clues in nearest]
-    scale, seen = REPLY * beyond_chance(messages), set[int | str]()
-    for passage, shares in sorted(scored, key=lambda each: -sum(share[0] for share in each[1].values())):
-        hit = _hit(passage.message, shares, 0, scale)
+    shares, scale, seen = _shares(CLOSENESS, clues, by_meaning), REPLY * beyond_chance(messages), set[int | str]()
+    for row in np.argsort(-np.sum(list(shares.values()), axis=0), kind="stable"):
+        passage = passages[row]
+        hit = _hit(passage.message, shares, row, scale)
         if hit.score and seen.isdisjoint(marks := (passage.message.id, passage.text)):
             yield replace(hit, span=passage.span, call=passage.call)
             seen.update(marks)

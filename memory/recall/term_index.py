@@ -19,7 +19,10 @@ MOST_KEYS = 32  # of a long question, the rarest
 
 
 class TermIndex:
-    """A text's place in the list is its row. Each search gives a row for every time that the thing is used."""
+    """A text's place in the list is its row, and the row past the last stands for none.
+
+    Each search gives a row for every time that the thing is used.
+    """
 
     def __init__(self) -> None:
         self.lengths: Numbers = np.zeros(0)  # of each text, in terms
@@ -44,30 +47,31 @@ class TermIndex:
         return np.bincount(rows[firsts[ids >= known]], minlength=len(texts))
 
     def term(self, term: str) -> Rows:
-        return self._where(self._terms == self._term_ids.get(term, -1))
+        return self._where(self._terms, self._term_ids.get(term))
 
     def root(self, term: str) -> Rows:
-        return self._where(self._roots == self._root_ids.get(term[:ROOT], -1))
+        return self._where(self._roots, self._root_ids.get(term[:ROOT]))
 
     def forms(self, term: str, foreign: bool) -> Rows:
         """A word in any of its forms. Our stemmer knows English only."""
         return self.root(term) if foreign else self.term(term)
 
     def any_of(self, terms: Collection[str]) -> Rows:
-        ids = [self._term_ids[term] for term in terms if term in self._term_ids]
-        return self._where(np.isin(self._terms, ids) if ids else np.zeros(0, bool))
+        return np.concatenate([self.term(term) for term in terms])
 
     def phrase(self, first: str, second: str) -> Rows:
         places = np.flatnonzero(self._terms[:-1] == self._term_ids.get(first, -1))
         follows = self._terms[places + 1] == self._term_ids.get(second, -1)
         return np.asarray(self._rows[places[follows & (self._rows[places] == self._rows[places + 1])]], np.int64)
 
-    def count(self, rows: Rows) -> Numbers:
-        """How often each text is among these rows. The row past the last stands for none."""
-        return np.bincount(rows, minlength=len(self.lengths) + 1)[:-1].astype(np.float64)
+    def holding(self, rows: Rows) -> Numbers:
+        """1 for each text that is among these rows."""
+        marks = np.zeros(len(self.lengths) + 1)
+        marks[rows] = 1
+        return marks[:-1]
 
-    def _where(self, found: NDArray[np.bool_]) -> Rows:
-        return self._rows[np.flatnonzero(found)].astype(np.int64)
+    def _where(self, ids: NDArray[np.int32], id: int | None) -> Rows:
+        return np.zeros(0, np.int64) if id is None else self._rows[(ids == id).nonzero()].astype(np.int64)
 
 
 def _ids(keys: Iterable[str], known: dict[str, int]) -> NDArray[np.int32]:
@@ -79,14 +83,16 @@ def rarity(holders: int, texts: int) -> float:
     return math.log(1 + (texts - holders + 0.5) / (holders + 0.5))
 
 
-def bm25(counts: Iterable[tuple[float, Numbers]], lengths: Numbers, saturation: float = 1.2) -> Numbers:
-    """From each key's weight and its count in each text, every text's score as a share of the best one's."""
-    damping = saturation * (0.5 + 0.5 * lengths / (lengths.sum() / (np.count_nonzero(lengths) or 1) or 1))
-    scores = np.zeros(len(lengths))
-    for weight, count in counts:
-        rows = np.flatnonzero(count > 0)
-        scores[rows] += weight * rarity(len(rows), len(lengths)) * count[rows] / (count[rows] + damping[rows])
-    return scaled(scores)
+def bm25(keys: Iterable[tuple[float, Rows]], lengths: Numbers, saturation: float = 1.2) -> Numbers:
+    """From each key's weight and its uses, every text's score as a share of the best one's."""
+    texts = len(lengths)
+    damping = np.append(saturation * (0.5 + 0.5 * lengths / (lengths.sum() / (np.count_nonzero(lengths) or 1) or 1)), 1)
+    scores = np.zeros(texts + 1)
+    for weight, uses in keys:
+        if len(uses):
+            rows, counts = np.unique(uses, return_counts=True)
+            scores[rows] += weight * rarity(len(rows) - (rows[-1] == texts), texts) * counts / (counts + damping[rows])
+    return scaled(scores[:-1])
 
 
 def scaled(values: Numbers) -> Numbers:

@@ -113,7 +113,7 @@ class UserIndex:
         if with_messages and self.passages.items:
             words, questions = self.passages.words(query), clues.of_own_words() if self.messages.items else np.zeros(0)
             nearest = self.passages.nearest(query, words, questions, to_passages, leave_out or ())
-            of_passages = rank_passages(nearest, len(self.messages.items) or 1, bool(encoder))
+            of_passages = rank_passages(*nearest, len(self.messages.items) or 1, bool(encoder))
             of_messages = (self.passages.with_span(hit, words) for hit in of_messages)
         of_facts = rank_facts(query, self.facts, facts, to_facts)
         return Merger(query, self.facts, facts).merge(of_facts, of_messages, of_passages, k)

@@ -8,7 +8,19 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from memory.extraction import claims_in, statements
-from memory.language import SMALL_TALK, STOP_WORDS, USER, Token, cached, clipped, kind, read, read_whole, split, tokenize
+from memory.language import (
+    SMALL_TALK,
+    STOP_WORDS,
+    USER,
+    Token,
+    cached,
+    clipped,
+    kind,
+    read,
+    read_whole,
+    split,
+    tokenize,
+)
 from memory.records import FORGOTTEN, Fact, Message
 from memory.tokens import estimate_tokens
 

@@ -129,8 +129,26 @@ def of_others(example: Example) -> Iterator[Example]:
     dice = random.Random(example.text)
     fits = example.act == "tells" and pronoun.lower() in ("i", "we") and role == "none" and not words & _OWN_WORDS
     if fits and example.about == "user" and example.topic not in ("request", "decision") and dice.random() < 0.25:
-        whom = (("my ", "none"), (dice.choice(_OTHERS), "person"), (" " + remainder, "none"))
+        whom = (
+            (dice.choice(("my ", "my ", "our ", "our old ", "my best ", "the ")), "none"),
+            (dice.choice(_OTHERS), "person"),
+            (" " + remainder, "none"),
+        )
         yield replace(example, pieces=(*whom, *rest), about="other")
+
+
+def as_news(example: Example) -> Iterator[Example]:
+    """Now and then, the same as news of a change."""
+    dice = random.Random(example.text + "now")
+    if (
+        example.act == "tells"
+        and example.standing == "holds"
+        and example.text.startswith("My ")
+        and dice.random() < 0.2
+    ):
+        (opening, role), *rest = example.pieces
+        lead = dice.choice(("These days", "Nowadays", "As of today", "From now on"))
+        yield replace(example, pieces=((f"{lead} m{opening[1:]}", role), *rest), standing="changed")
 
 
 def framed(example: Example, times: int = 1) -> Iterator[Example]:

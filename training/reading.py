@@ -30,6 +30,7 @@ _JOINERS = (
     "... ",
 )
 _GOING_ON = (" and ", " and ", ", and ", ", ", ", ", ". ", ", especially ", ", mostly ", " and also ")
+_REMARKS = (" best {} ever", " my favorite {}", " greatest {} of all time", " love it", " such a good {}", " so good")
 _IN_PASSING = (" with my ", " with my ", " in my ", " and my ", " for my ", " on my ", " because of my ", " near our ")
 
 
@@ -42,7 +43,7 @@ def sentence(text: str, model: MiniLM | None) -> Sentence:
 @cache
 def examples() -> list[Example]:
     written = [*lines.of_topics(), *lines.of_acts()]
-    written += [other for example in written for other in lines.of_others(example)]
+    written += [other for example in written for other in (*lines.of_others(example), *lines.as_news(example))]
     questions = [each for each in written if each.act == "recalls" and each.topic != "same"]
     written += [
         longer
@@ -89,6 +90,13 @@ def cuts(_: MiniLM | None) -> list[Row]:
             and (whom := next((text for text, role in first.pieces if role == "person"), "")) in KIN
         ):
             joined.append([first.text.replace(f"{whom} ", f"{whom}, {dice.choice(values['name'])}, ", 1)])
+        if first.act == "tells" and first.feeling in ("likes", "favourite") and dice.random() < 0.3:
+            remark = dice.choice(_REMARKS).format(first.topic)  # it means nothing without what it is a remark on
+            joined.append(
+                [dice.choice([first.text.rstrip(".!"), *values[first.topic][:1]]) + dice.choice(",,.") + remark]
+            )
+        if first.act == "withholds":
+            joined += [[dice.choice(single).text + mark, first.text] for mark in ("", ",", ",", " -")]
         if first.act == "presents":
             joined.append([first.text + ":", second])
         if first.act == "tells" and first.pieces[-1][1] == "value" and dice.random() < 0.4:  # a list goes on

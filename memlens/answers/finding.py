@@ -109,10 +109,11 @@ def closest(query: Query, found: Sequence[Match]) -> list[Match]:
     found = [each for each in found if each.covered == most]
     top = max((each.score for each in found), default=0)
     many = (query.past or topics().get(query.topic.label) != "single") and query.feeling != "favourite"
+    near = CLOSE if many else CLOSE / 2
     return [
         m
         for m in found
-        if query.wide or m.score >= top - CLOSE or (many and not query.thing and m.agreement >= SAME_TOPIC)
+        if query.wide or m.score >= top - near or (many and not query.thing and m.agreement >= SAME_TOPIC)
     ]
 
 

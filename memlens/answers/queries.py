@@ -15,9 +15,12 @@ _NEIGHBOURS = {
     "study": ("school",),
     "school": ("study",),
     "home": ("address",),
+    "commute": ("vehicle",),
     "diet": ("allergy",),
     "hobby": ("sport", "exercise"),
+    "sport": ("exercise", "team"),
 }
+_VAGUE = ("anything", "same")
 _ANYTHING = Choice("anything", 1.0, odds={"anything": 1.0})
 _OF_MEMORY = frozenset(terms("remember remind recall know tell say mention forget delete erase remove like think get"))
 
@@ -64,6 +67,8 @@ def query_of(sentence: Sentence, earlier: Sequence[Query] = ()) -> Query:
     stated = sentence.value if sentence.act.label == "forgets" else ""  # "forget that I like jazz"
     thing = frozenset(terms(f"{sentence.thing} {stated}")) - whom
     query = Query(sentence, sentence.topic, sentence.feeling.label, thing, named, sentence.standing.label == "once")
+    if query.topic.label in _VAGUE and query.topic.sure < 0.6 and query.words - whom and not thing:
+        query = replace(query, topic=sentence.choose("topic", but=_VAGUE))  # its own words say more
     if named and query.uses("who", "whos") and query.words <= whom | {"whos"} and not KIN.keys() & named:
         return replace(query, topic=_ANYTHING)  # "who is Gerald?"
     if not earlier:

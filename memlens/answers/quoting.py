@@ -16,7 +16,7 @@ MOST_READ = 1000  # characters of one old message
 
 def recollect(reading: Reading, context: Context, now: datetime) -> str | None:
     """For an app with another job: the reply to a message that plainly asks about the user, else None."""
-    queries = [query_of(sentence) for sentence in reading.doing("recalls") if sentence.act.sure > 0.7]
+    queries = [query_of(sentence) for sentence in reading.doing("recalls") if sentence.act.sure > 0.5]
     queries = [query for query in queries if query.personal and query.topic.label not in ("same", "conversation")]
     replies = [answer(query, context, reading.embedder, now) or UNKNOWN * (not query.thing) for query in queries]
     return "\n".join(dict.fromkeys(filter(None, replies))) or None
@@ -25,6 +25,8 @@ def recollect(reading: Reading, context: Context, now: datetime) -> str | None:
 def answer(query: Query, context: Context, embedder: MiniLM | None, now: datetime) -> str | None:
     """Facts answer first. What never became one is looked for in the messages and the summary."""
     facts = matches(query, facts_told(sorted(context.facts, key=lambda fact: -fact.id), embedder))
+    named = [each for each in facts if each.told.filed == "name" and not each.told.past]
+    facts = named if query.topic.label == "name" and query.named is None and named and not query.past else facts
     found = facts or matches(query, _said(context, embedder))
     if not facts and query.wide and not query.thing and not query.named:
         found = [each for each in found if each.told.sentence.standing.label != "passing"]
@@ -39,7 +41,8 @@ def _in_time(query: Query, found: Sequence[Match]) -> list[Match]:
     """What holds now, unless the past was asked for."""
     holding, past = ([each for each in found if each.told.past == was] for was in (False, True))
     if query.past:
-        return past or (holding if topics().get(query.topic.label) != "single" else [])
+        many = topics().get(query.topic.label) != "single"
+        return past or [each for each in holding if many or each.told.sentence.standing.chance("once", "ended") > 0.05]
     if query.wide and not query.thing:
         return [each for each in found if not each.told.over]
     if query.uses("did", "was", "were"):  # "what did I study?"

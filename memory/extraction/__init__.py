@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory.extraction.changes import corrected, is_repeat, is_single, outdated
+from memory.extraction.changes import corrected, is_repeat, is_single, is_switch, outdated
 from memory.extraction.labels import attribute, filed_under, subject
 from memory.language import USER, Embedder, Reading, Sentence, off_the_record, read, read_whole, secrets, terms, topics
 from memory.records import Background, Claim, Fact, Message
@@ -55,9 +55,14 @@ def claims_in(reading: Reading, facts: Sequence[Fact], before: Sequence[Message]
             claims.append(_of_a_pet(sentence, known))
             continue
         theirs = [fact for fact in facts if (fact.subject == USER) == (whom == USER)]
-        ended = outdated(sentence, whom, theirs, reading.embedder)
+        if _is_second_name(sentence, whom, theirs):
+            claims.append(Claim(sentence.own_words, whom, "perhaps name", sentence.value))
+            continue
+        ended = outdated(sentence, whom, theirs, before, reading.embedder)
         if ended or not is_repeat(sentence, whom, theirs, reading.embedder):
-            claims.append(replace(_claim(sentence, whom), replaces=tuple(fact.id for fact in ended)))
+            claim = replace(_claim(sentence, whom), replaces=tuple(fact.id for fact in ended))
+            # "I've switched to Monzo" does not say of what, but the fact that it replaces did.
+            claims.append(replace(claim, attribute=ended[0].attribute) if ended and is_switch(sentence) else claim)
     kinds = [(claim.subject, claim.attribute) for claim in claims]
     # What one message says holds together: "I live in Ohio, I'm in Dayton".
     claims = [replace(c, single=c.single and kinds.count((c.subject, c.attribute)) == 1) for c in claims]
@@ -71,6 +76,13 @@ def as_claim(text: str, facts: Sequence[Fact] = (), embedder: Embedder | None = 
         return Claim(text)
     whom = subject(sentence, facts)
     return replace(_claim(sentence, whom) if whom else _of_a_pet(sentence, facts), text=text)
+
+
+def _is_second_name(sentence: Sentence, whom: str, facts: Sequence[Fact]) -> bool:
+    """From someone whose name is known, a bare "I am Hausa" is likelier a word that the heads have not met."""
+    bare = sentence.topic.label == "name" and terms(sentence.text) == terms(sentence.value) and whom == USER
+    names = [fact.value.casefold() for fact in facts if fact.attribute == "name"]
+    return bare and sentence.standing.label == "holds" and bool(names) and sentence.value.casefold() not in names
 
 
 def _following(sentence: Sentence, first: Claim) -> Claim:

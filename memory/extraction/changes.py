@@ -22,7 +22,8 @@ from memory.records import Claim, Fact, Message
 
 SURE = 0.7  # of a head, before anything is replaced on its word
 COMPARED = 8  # known facts that are read again beside a new statement
-ALIKE = 0.3  # the cosine of two things of which one can take the other's place
+ALIKE = 0.35  # the cosine of two things of which one can take the other's place
+_SWITCHING = "switched moved migrated swapped changed upgraded everything"
 _OF_NOW = "days nowadays currently actually lately new sorry correction oops"
 
 
@@ -30,7 +31,8 @@ def is_single(sentence: Sentence, whom: str) -> bool:
     """Whether it surely gives the one value that its topic can have for this person."""
     return (
         topics().get(sentence.topic.label) == "single"
-        and min(sentence.topic.sure, sentence.about.sure, sentence.standing.chance("holds", "changed")) > SURE
+        and sentence.topic.sure > (0.85 if sentence.vector is not None else SURE)  # words alone are seldom so sure
+        and min(sentence.about.sure, sentence.standing.chance("holds", "changed")) > SURE
         and _is_plain_statement(sentence)
         and bool(sentence.value)
         and (has_name(whom) or sentence.standing.label == "changed")
@@ -40,6 +42,12 @@ def is_single(sentence: Sentence, whom: str) -> bool:
 
 def _is_plain_statement(sentence: Sentence) -> bool:
     """A fragment such as "hotel in Leeds" may be kept on a guess, but it replaces nothing."""
+    if (
+        sentence.about.label == "user"
+        and KIN.keys() & (words := [t.word for t in sentence.tokens[:5]])
+        and "i" not in words
+    ):
+        return False  # it may be about them after all
     spoken = sentence.personal or sentence.about.label == "other"
     return sentence.act.chance("tells") > 0.9 and (spoken or sentence.standing.chance("changed", "ended") > SURE)
 
@@ -50,8 +58,10 @@ def is_repeat(new: Sentence, whom: str, facts: Sequence[Fact], embedder: MiniLM 
     return any(fact.subject == whom and _says_the_same(new, old) for fact, old in _related(new, facts, embedder))
 
 
-def outdated(new: Sentence, whom: str, facts: Sequence[Fact], embedder: MiniLM | None) -> list[Fact]:
-    """The facts that no longer hold once this is said."""
+def outdated(
+    new: Sentence, whom: str, facts: Sequence[Fact], before: Sequence[Message], embedder: MiniLM | None
+) -> list[Fact]:
+    """The facts that no longer hold once this is said, after the exchange `before`."""
     if new.standing.label == "once" or new.about.sure < SURE or not _is_plain_statement(new):
         return []
     changed = new.standing.chance("changed") > SURE
@@ -72,9 +82,23 @@ def outdated(new: Sentence, whom: str, facts: Sequence[Fact], embedder: MiniLM |
     if is_single(new, whom):
         return [fact for fact, _ in alike]
     holding = topics().get(new.topic.label)
+    if is_switch(new):  # it follows what it replaces, or is like it
+        last = [fact for fact in theirs if any(fact.source_id == message.id for message in before)]
+        rivals = [fact for fact, _ in alike] if new.topic.sure > 0.5 else filter(_can_be_switched, last)
+        return next(([fact] for fact in rivals if [fact] == last), None) or _swapped(new, alike)
     if holding == "keyed" or new.feeling.label == "favourite":
         return _same_thing(new, alike, changed)
     return _swapped(new, alike) if changed and holding == "swapped" else []
+
+
+def is_switch(new: Sentence) -> bool:
+    """Whether it says no more than "I have switched to ..."."""
+    bare = bool(_frame(new)) and _frame(new) <= _words(_SWITCHING)
+    return bare and new.standing.chance("changed") > SURE and topics().get(new.topic.label) != "single"
+
+
+def _can_be_switched(fact: Fact) -> bool:
+    return topics().get(filed_under(fact)[0]) in ("keyed", "swapped")
 
 
 def corrected(new: Sentence, facts: Sequence[Fact], before: Sequence[Message]) -> list[Claim]:
@@ -130,7 +154,9 @@ def _says_the_same(new: Sentence, old: Sentence) -> bool:
         return False
     if [token.word for token in new.tokens if token.is_word] == [token.word for token in old.tokens if token.is_word]:
         return True
-    alike = _words(new.text) == _words(old.text) or (_same_topic(new, old) and topics().get(new.topic.label) == "single")
+    alike = _words(new.text) == _words(old.text) or (
+        _same_topic(new, old) and topics().get(new.topic.label) == "single"
+    )
     return alike and bool(_words(new.value)) and _words(new.value) == _words(old.value) and _denies(new) == _denies(old)
 
 
@@ -153,7 +179,7 @@ def _gives_another_figure(new: Sentence, old: Sentence) -> bool:
     (*start, figure), (*old_start, old_figure) = new.tokens, old.tokens
     words = [token.word for token in start]
     same_form = words == [token.word for token in old_start] and words[:1] == ["my"] and words[-1:] == ["is"]
-    return same_form and not KIN.keys() & words and {kind(figure), kind(old_figure)} <= {"<number>", "<figure>"}
+    return same_form and not KIN.keys() & words and not (figure.word.isalpha() or old_figure.word.isalpha())
 
 
 def _ended(new: Sentence, alike: Sequence[tuple[Fact, Sentence]]) -> list[Fact]:

@@ -1,13 +1,30 @@
 """What must not be kept: a secret, or a message that says not to save it."""
 
+from collections.abc import Sequence
+
 from memory.language import forms
-from memory.language.reading import Reading, Sentence
+from memory.language.reading import Reading, Sentence, as_sentence
+from memory.language.tokens import Token
 
 NOT_SAVED = "[not saved]"
+TAIL = 6  # tokens
+_DENYING = ("dont", "didnt", "not", "no", "never", "off", "out")
 
 
 def off_the_record(reading: Reading) -> bool:
-    return any(sentence.act.sure > 0.5 for sentence in reading.doing("withholds"))
+    orders = (sentence for sentence in reading.doing("withholds") if sentence.act.sure > 0.5)
+    if any(s.act.sure > 0.9 or any(token.word in _DENYING for token in s.tokens) for s in orders):
+        return True
+    # A missed cut must not let it through, so what follows a "don't" is read by itself too.
+    own = (sentence for sentence in reading.sentences if not sentence.quoted and sentence is not reading.note)
+    tails = (s.tokens[at : at + TAIL] for s in own for at in range(1, len(s.tokens)) if _says_dont(s.tokens, at))
+    return any(as_sentence(reading.text, tail).act.chance("withholds") > 0.8 for tail in tails)
+
+
+def _says_dont(tokens: Sequence[Token], at: int) -> bool:
+    """As an order, and not as in "I don't"."""
+    words = [token.word for token in tokens[at - 1 : at + 2]]
+    return (words[1] == "dont" or words[1:] == ["do", "not"]) and words[0] not in ("i", "we", "you", "they", "just")
 
 
 def secrets(reading: Reading) -> list[str]:

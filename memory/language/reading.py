@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -50,8 +50,8 @@ class Sentence:
     def features(self) -> list[str]:
         return features.of_sentence(self.tokens)
 
-    def choose(self, name: str) -> Choice:
-        return head(name, self.vector is not None).choose(self.features, self.vector)
+    def choose(self, name: str, but: Collection[str] = ()) -> Choice:
+        return head(name, self.vector is not None).choose(self.features, self.vector, but)
 
     @cached_property
     def act(self) -> Choice:
@@ -132,13 +132,15 @@ class Sentence:
             first -= 1
         while last + 1 < len(odds) and max(odds[last + 1 : last + 3]) >= 0.4:
             last += 1
+        while first and all(map(_is_name, self.tokens[first - 1 : first + 1])) and (first > 1 or role == "person"):
+            first -= 1
         return self.text[self.tokens[first].start - self.start : self._end_of_name(last) - self.start]
 
     def _end_of_name(self, last: int) -> int:
         """A name is taken whole, and with its relation: "Alex Brandt", "wife, Maureen"."""
         end, kin = self.tokens[last], self.tokens[last].word in KIN
         for token in self.tokens[last + 1 :] if kin or end.text.istitle() else ():
-            if token.text.istitle() and token.word not in STOP_WORDS and kind(token) == token.word:
+            if _is_name(token):
                 end = token
             elif not (token.word == "," and end.word in KIN):
                 break
@@ -206,7 +208,7 @@ def _read(text: str, model: MiniLM | None) -> Reading:
             first <= clause[-1].start < last for first, last in quotations if first <= clause[0].end
         )
         sentences.append(as_sentence(text, clause, model, quoted))
-        passed_on = passed_on or sentences[-1].act.chance("presents") > 0.5
+        passed_on = passed_on or sentences[-1].act.chance("presents") > 0.35
         if len(sentences) == MOST_SENTENCES:
             break
     words = _trimmed([token for token in tokens if noted[0] <= token.start < noted[1]]) if noted else []
@@ -266,6 +268,10 @@ def _trimmed(tokens: Sequence[Token]) -> Sequence[Token]:
         return []
     asks = inside[-1] + 1 < len(tokens) and tokens[inside[-1] + 1].word == "?"
     return tokens[inside[0] : inside[-1] + 1 + asks]
+
+
+def _is_name(token: Token) -> bool:
+    return token.text.istitle() and token.word not in STOP_WORDS and kind(token) == token.word
 
 
 def _certain(label: str, because: str) -> Choice:

@@ -10,7 +10,7 @@ from memory.language.words import fold
 _TOKEN = re.compile(
     r"""\[forgotten\] | (?<=\w)['’][sS]\b
       | (?:(?<![\w.])[-+$£€#](?=\d))? \w+ (?: (?:[-.@/_&]|['’](?![sS]\b)|(?<=\d)[:,](?=\d)) \w+ )*
-        (?:[+#]+(?!\w) | (?<=\b[ABOabo])-(?!\w) | (?<=\b[Aa][Bb])-(?!\w))?
+        (?:[+#]+(?!\w) | (?<=\b[ABOabo])-(?!\w) | (?<=\b[Aa][Bb]|[A-Z]{2})-(?!\w))?
       | [.!?]+ | \n | \S""",
     re.VERBOSE,
 )

@@ -45,17 +45,16 @@ def make_research(
     sources: Sources,
     keep_sources: bool = False,
     allow: Callable[[], bool] | None = None,
-    wait: bool = True,
 ) -> "Research":
     from memlens.research.app import Research
 
     if sources == "live":
         from memlens.research.live import LiveSources
 
-        return Research(LiveSources(settings, allow=allow), keep_sources, store.embedder, wait)
+        return Research(LiveSources(settings, allow=allow), keep_sources, store.embedder)
     from memlens.research.sample import SampleSources
 
-    return Research(SampleSources(), keep_sources, store.embedder, wait)
+    return Research(SampleSources(), keep_sources, store.embedder)
 
 
 def make_assistant() -> "Assistant":

@@ -156,7 +156,7 @@ class Host:
     def research(self, sources: Sources, keep_sources: bool) -> "Research":
         choice = sources, keep_sources
         if choice not in self.research_apps:
-            self.research_apps[choice] = make_research(self.settings, self.store, *choice, self.may_search, wait=False)
+            self.research_apps[choice] = make_research(self.settings, self.store, *choice, self.may_search)
         return self.research_apps[choice]
 
     def shop(self) -> "Shop":

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from memory import MemLensError, MiniLM
 from memory.language import head, topics
 from memory.language.heads import WEIGHTS, weights_file
-from training import lines, reading
+from training import followups, lines, reading
 from training.fitting import Recipe, fit_linear
 
 
 def recipes() -> list[Recipe]:
-    return [*reading.recipes()]
+    """A file in `heads/` gets a plain recipe, unless a later one has its name."""
+    return list({recipe.name: recipe for recipe in (*reading.recipes(), *followups.recipes())}.values())
 
 
 def stale(names: list[str]) -> Iterator[tuple[Recipe, bool, str]]:

@@ -6,21 +6,17 @@ from dataclasses import replace
 
 from memlens.models.client import Model
 from memlens.models.records import ModelError, Move
-from memlens.research import lexicon as lex
-from memlens.research import places
 from memlens.research.agent import Progress, run_agent
+from memlens.research.asks import Ask, Comparison, Weather
 from memlens.research.builtin import KEPT, SAMPLE_LABEL, BuiltIn
 from memlens.research.checking import unsupported
-from memlens.research.clauses import parts_of
-from memlens.research.dialogue import LATEST, SEPARATOR, follow, understand
-from memlens.research.focus import Ask, Comparison
-from memlens.research.meaning import Meaning
+from memlens.research.dialogue import LATEST, SEPARATOR, Focus, follow, understand
 from memlens.research.records import Link, ResearchAnswer
 from memlens.research.sources import MAX_QUERY, Sources
 from memlens.research.tools import Result, tools
 from memlens.turn import App, Request
 from memory import Embedder, Fact, Message, Pin, estimate_tokens
-from memory.language import terms
+from memory.language import read
 
 STEP = "research"
 CARRIED = 3  # requests that the summary keeps
@@ -37,12 +33,10 @@ class Research(App[ResearchAnswer]):
         "earlier reply gave, and say so when nothing was found. Reply briefly in plain text, with no links."
     )
 
-    def __init__(
-        self, sources: Sources, keep_sources: bool = False, embedder: Embedder | None = None, wait: bool = True
-    ) -> None:
+    def __init__(self, sources: Sources, keep_sources: bool = False, embedder: Embedder | None = None) -> None:
         self.sources = sources
         self.keep_sources = keep_sources
-        self.meaning = Meaning(embedder, wait) if embedder else None
+        self.embedder = embedder
 
     def examples(self) -> list[str]:
         return [
@@ -55,12 +49,14 @@ class Research(App[ResearchAnswer]):
         ]
 
     def pin(self, message: str) -> Pin | None:
-        of_weather = set(terms(" ".join(parts_of(message)))) & set(terms(" ".join([*lex.WEATHER, "live"])))
-        return _is_home if of_weather or places.HOME.search(message) else None
+        """The home city, if the message could be a weather question that names no place."""
+        asks = understand(read(message, self.embedder), Focus(last=Weather(("",))))
+        return _is_home if any(isinstance(ask, Weather) and not ask.places for ask in asks) else None
 
     def summarize(self, summary: str, messages: Sequence[Message], tokens: int) -> str:
         """The usual summary, under a line that lets a follow-up find its topic after the window has lost it."""
-        lookups = [side.lookup.text.replace(SEPARATOR, " ") for side in follow(summary, messages).sides]
+        sides = follow(summary, messages, read("", self.embedder).embedder).sides
+        lookups = [" ".join(side.lookup.text.replace(SEPARATOR, " ").split()) for side in sides]
         requests = list(dict.fromkeys(reversed(lookups)))[:CARRIED][::-1]
         while requests and estimate_tokens(f"{LATEST}{SEPARATOR.join(requests)}\n") > tokens:
             del requests[0]
@@ -71,8 +67,9 @@ class Research(App[ResearchAnswer]):
     def answer(self, request: Request) -> ResearchAnswer:
         context = request.context
         home = next((fact.value for fact in context.facts if _is_home(fact)), "")
-        asks = understand(request.message, follow(context.summary, context.window, home))
-        built_in = BuiltIn(request, asks, self.sources.sample, self.meaning)
+        focus = replace(follow(context.summary, context.window, request.reading.embedder), home=home)
+        asks = understand(request.reading, focus)
+        built_in = BuiltIn(request, asks, self.sources.sample)
 
         def choose(progress: Progress) -> Move:
             def by_model(model: Model) -> Move:
@@ -96,7 +93,9 @@ class Research(App[ResearchAnswer]):
             links = [link for result in results for link in result.step.links]
         for note in (note for result in results for note in (result.value.notes if result.value else ())):
             request.note(note)
-        return self._labelled(reply, rewrite, results, list(dict.fromkeys(links))[:MOST_LINKS], asks)
+        answer = self._labelled(reply, rewrite, results, list(dict.fromkeys(links))[:MOST_LINKS], asks)
+        asking = (each for each in request.reading.sentences if any(each.text in text for text in focus.asking))
+        return replace(answer, wants=tuple(asking))
 
     def _labelled(
         self, reply: str, rewrite: str, results: list[Result], links: list[Link], asks: list[Ask]

@@ -9,32 +9,42 @@ from typing import Any
 from memlens.models.records import Move, ToolCall
 from memlens.research import figures
 from memlens.research.agent import Progress
-from memlens.research.contrasts import search_for
-from memlens.research.focus import Ask, Comparison, Lookup, Provenance, Search, Side, Talk, Weather
-from memlens.research.grammar import period_of
-from memlens.research.meaning import Meaning
+from memlens.research.asks import Ask, Comparison, Lookup, Provenance, Search, Side, Talk, Weather
+from memlens.research.comparing import refetch
 from memlens.research.quoting import quoted, quotes
 from memlens.research.records import Link
-from memlens.research.smalltalk import chat
-from memlens.research.sources import MAX_QUERY, Found, Report
+from memlens.research.sources import Found, Report
 from memlens.research.tools import Result
 from memlens.research.weather import describe
 from memlens.turn import Request
+from memory.language import clipped, listing
 
 KEPT = "Sources: "  # opens the line of links, when they are saved
 SAMPLE_LABEL = "(From sample data.)"
 NOT_IN_SAMPLES = "The sample documents do not cover that. Live sources search the web."
 NOT_FOUND = "I found nothing that answers that. Other words may do better."
-CANNOT_COMPARE = "I cannot compare "
-_AGAIN = "I looked again. That came from "
-_MISSES = (NOT_IN_SAMPLES, NOT_FOUND, CANNOT_COMPARE, "No weather for ", "I could not search")
+_TALK = {
+    "hello": "Hello! Ask me to look something up, or about the weather anywhere.",
+    "thanks": "You're welcome.",
+    "bye": "Goodbye!",
+    "chat": "Anything else to look up?",
+    "statement": "Noted. That needs no search.",
+    "withheld": "That needs no search.",
+    "forget": "I can't forget things here. Ask the Assistant, or use the Memory page.",
+    "foreign": "I read only English, so I have not looked that up. Ask in English, or connect a model.",
+    "unclear": "I can't tell what that refers to. Which subject do you mean?",
+    "help": "I search for answers, get the weather, and compare figures from my earlier replies.",
+    "self": "I don't know that about you.",
+    "recap": "No earlier question is in my prompt.",
+    "repeat": "No reply about that is in my prompt.",
+}
 
 Call = tuple[str, dict[str, Any]]
 
 
 def calls_for(lookup: Lookup) -> list[Call]:
     if isinstance(lookup, Search):
-        return [("search_web", {"query": lookup.text[:MAX_QUERY]})]
+        return [("search_web", {"query": lookup.text})]
     return [("get_weather", {"place": place} | ({"forecast": True} if lookup.when else {})) for place in lookup.places]
 
 
@@ -42,21 +52,11 @@ def kept_links(reply: str) -> str:
     return next((line.removeprefix(KEPT) for line in reply.splitlines() if line.startswith(KEPT)), "")
 
 
-def _is_miss(reply: str) -> bool:
-    return bool(reply) and all(line.startswith(_MISSES) for line in reply.splitlines() if line != SAMPLE_LABEL)
-
-
-def _refetch(ask: Comparison, side: Side) -> Lookup | None:
-    """The lookup for a side whose saved reply is gone, or lacks the figure. One that found nothing is not repeated."""
-    if not side.reply:
-        return side.lookup
-    if any(_is_miss(other.reply) for other in ask.sides) or figures.shared(ask.text, {side.name: side.reply}):
-        return None
-    if not side.searched:
-        return side.lookup
-    measure = figures.wanted(ask.text)[0]
-    hint = " ".join([*(other.reply for other in ask.sides), ask.text])
-    return search_for(side.name, measure, period_of(side.lookup.text), hint) if measure else None
+def _part_on(side: Side) -> str:
+    """A reply on several things gives each a line that names it before a colon, or a list under such a line."""
+    reply = re.sub(rf"\n{KEPT}.*", "", side.reply)
+    own = rf"^[^:“\n]*\b{re.escape(side.name.split(',')[0])}\b[^:“\n]*:(?:.+|(?:\n•.*)+)"
+    return "\n".join(re.findall(own, reply, re.I | re.M)) or reply
 
 
 @dataclass
@@ -64,7 +64,6 @@ class BuiltIn:
     request: Request
     asks: Sequence[Ask]
     sample: bool
-    meaning: Meaning | None = None
     results: Sequence[Result] = ()
     links: list[Link] = field(default_factory=list)  # the pages that the reply rests on
 
@@ -81,24 +80,23 @@ class BuiltIn:
             case Search() | Weather():
                 return [ask]
             case Comparison():
-                fetched = [lookup for side in ask.sides if (lookup := _refetch(ask, side))]
+                fetched = [lookup for side in ask.sides if (lookup := refetch(ask, side))]
                 ready = all(self._result(call) for lookup in fetched for call in calls_for(lookup))
-                return [*fetched, Search(ask.text)] if ready and self._needs_words(ask) else fetched
+                return [*fetched, ask.search] if ready and self._needs_words(ask) else fetched
             case Provenance():
                 return [side.lookup for side in ask.sides if not kept_links(side.reply)]
         return []
 
     def _told(self, ask: Comparison) -> dict[str, str]:
-        """What is known of each side that anything is known of."""
-        texts = {
-            side.name: self._answer(lookup) if (lookup := _refetch(ask, side)) else side.reply for side in ask.sides
-        }
-        return {name: re.sub(rf"\n{KEPT}.*", "", text) for name, text in texts.items() if not _is_miss(text)}
+        """What is known of each side that has any figure."""
+        lookups = {side: refetch(ask, side) for side in ask.sides}
+        texts = {side.name: self._answer(lookup) if lookup else _part_on(side) for side, lookup in lookups.items()}
+        return {name: text for name, text in texts.items() if figures.figures_in(text)}
 
     def _needs_words(self, ask: Comparison) -> bool:
         """Where the sides share no figure, a page may still compare them in words."""
         told = self._told(ask)
-        return len(told) == len(ask.sides) and ask.sides[0].searched and not figures.shared(ask.text, told)
+        return isinstance(ask.sides[0].lookup, Search) and not (len(told) > 1 and figures.shared(ask.text, told))
 
     def _result(self, call: Call) -> Result | None:
         """Calls that a model made before it failed count too."""
@@ -113,10 +111,17 @@ class BuiltIn:
             case Comparison():
                 return self._compare(ask)
             case Provenance():
-                told = "\n".join(map(self._source, ask.sides)).replace(f"\n{_AGAIN}", "\nAnd from ")
-                return told or "I have looked nothing up that I can still see."
+                return "\n".join(map(self._source, ask.sides)) or "I have looked nothing up that I can still see."
             case Talk():
-                return chat(ask, self.request.context)
+                return self._talk(ask) or _TALK[ask.kind]
+
+    def _talk(self, ask: Talk) -> str | None:
+        if ask.kind == "recap" and ask.sides:
+            asked = dict.fromkeys(f"• {clipped(side.lookup.text, 100)}" for side in ask.sides)
+            return "\n".join(["The questions in my prompt, oldest first:", *asked])
+        if ask.kind == "repeat":
+            return "\n".join(dict.fromkeys(side.reply for side in ask.sides))
+        return self.request.recollect() if ask.kind in ("self", "chat", "statement", "recap") else None
 
     def _search(self, ask: Search) -> str:
         result = self._result(calls_for(ask)[0])
@@ -126,11 +131,13 @@ class BuiltIn:
         founds = [one.value for one in ([result] if result else self.results) if isinstance(one.value, Found)]
         pages = list(dict.fromkeys(page for found in founds for page in found.pages))
         said = " ".join(message.text for message in self.request.context.window) if ask.more else ""
-        chosen = quotes(ask.text, pages, said, self.meaning)
+        chosen = quotes(ask, pages, said, self.request.reading.embedder)
         self.links += [Link(quote.page.title, quote.page.url) for quote in chosen]
         if chosen:
             return quoted(chosen)
-        return "I found nothing more on that." if said and pages else NOT_IN_SAMPLES if self.sample else NOT_FOUND
+        if said and pages:
+            return "I found nothing more on that."
+        return NOT_IN_SAMPLES if self.sample else NOT_FOUND
 
     def _weather(self, ask: Weather) -> str:
         lines = []
@@ -152,32 +159,37 @@ class BuiltIn:
             if not self.results:
                 self.request.note("No tool was called: the figures come from the saved replies.")
             return f"{verdict}\nI have no figures for {missed}." if missed else verdict
-        in_words = self._needs_words(ask)
         self.links.clear()
-        words = self._search(Search(ask.text)) if in_words else ""
-        if all(name.lower() in words.lower() for name in names):
+        words = self._search(ask.search) if self._needs_words(ask) else ""
+        if self.links and all(name.lower() in words.lower() for name in names):
             return words
         self.links.clear()
         lacking = f"no figures for {missed}" if missed else "no figure for that on every side"
-        return f"{CANNOT_COMPARE}{' and '.join(names)}: I have {lacking}."
+        return f"I cannot compare {listing(names)}: I have {lacking}."
 
     def _source(self, side: Side) -> str:
         if kept := kept_links(side.reply):
             self.request.note("No tool was called: the links were saved inside the reply.")
             return f"That came from {kept}"
-        if _is_miss(side.reply):
-            return "That reply had no source: nothing was found."
         self.request.note("Tool results are never saved, so the source had to be looked up again.")
         results = [result for call in calls_for(side.lookup) if (result := self._result(call))]
         links = [link for result in results for link in result.step.links]
         pages = [page for result in results if isinstance(result.value, Found) for page in result.value.pages]
         same = [Link(page.title, page.url) for page in pages if any(text in side.reply for text in page.passages)]
-        self.links += same or links[:1]
         if same or (links and isinstance(side.lookup, Weather)):
-            return f"{_AGAIN}{'; '.join(link.title for link in same or links)}."
-        if links:
-            return f"The source was not saved, so I cannot be sure. A new search finds {links[0].title}."
-        return "The source was not saved, and looking again did not find it."
+            self.links += same or links
+            return (
+                f"I looked again. The answer on {side.name} came from {listing([one.title for one in same or links])}."
+            )
+        # A model words its replies itself, so they hold no page's sentence.
+        if (
+            nearest := quotes(side.lookup, pages, "", self.request.reading.embedder)
+            if isinstance(side.lookup, Search)
+            else []
+        ):
+            self.links.append(Link(nearest[0].page.title, nearest[0].page.url))
+            return f"The source was not saved, so I cannot be sure. A new search finds {nearest[0].page.title}."
+        return f"I have no source on {side.name}: none was saved, and looking again found no answer."
 
 
 def _lowered(sentence: str) -> str:

@@ -2,237 +2,333 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import cast
 
-from memlens.research import clauses, followups, forecasts, fragments, intents, places, subjects
-from memlens.research import lexicon as lex
-from memlens.research.contrasts import read_comparison
-from memlens.research.focus import Ask, Comparison, Focus, Provenance, Search, Side, Subject, Talk, Weather
-from memlens.research.grammar import Sentence, among
-from memlens.research.sources import MAX_QUERY
-from memlens.research.tagging import parse
-from memlens.research.weather import REPORT_OPENINGS, place_reported, report_on
-from memory import Message
+from memlens.research import comparing, followups, weather
+from memlens.research.asks import Ask, Comparison, Lookup, Provenance, Search, Side, Talk, TalkKind, Weather
+from memlens.research.measures import periods
+from memlens.research.phrases import (
+    NOUNS,
+    SUBJECTS,
+    Clause,
+    Phrase,
+    Wording,
+    clauses_of,
+    familiar,
+    having,
+    tagged,
+    written,
+)
+from memory import Message, MiniLM
+from memory.language import Reading, cached, read, read_whole, terms
 
 LATEST = "Latest requests: "  # opens the summary's line that carries the topic past the window
 SEPARATOR = " | "
-_POINTING = lex.table("it its they their them he his him she her there that those")
-_NO_PLACE = re.compile(r"name is|call me|^i(?:'m| am) \w+\W*$|^i (?:love|like)|\b(?:fan|study|research|writ)", re.I)
-_HOME = re.compile(r"\b(?:i|we)(?:'m|'ve)? (?:\w+ )?(?:live|living|based|moved) (?:in|to) ", re.I)
+MOST_EXCHANGES = 40
+PLACE_ENOUGH = 0.1  # after a weather question, a name this likely to be a place is taken for one
+
+_TALK: dict[str, TalkKind] = {  # by the shared act; the first that a message has decides
+    "withholds": "withheld",
+    "forgets": "forget",
+    "tells": "statement",
+    "bye": "bye",
+    "thanks": "thanks",
+    "hello": "hello",
+}
+_GOING_ON = ("weather", "onward", "same")
+_NAMED = re.compile(r"(?:• )?([^:“\n]{1,40}): “(?!.*: “)", re.S)  # a quotation that says whose it is
+_reread = cached(200)(read)  # a message comes back in each prompt until it leaves the window
 
 
-def follow(summary: str, messages: Sequence[Message], home: str = "") -> Focus:
-    """What a conversation is about after these messages."""
-    focus = Focus(home=home)
-    for line in summary.splitlines():
-        for request in line.removeprefix(LATEST).split(SEPARATOR) if line.startswith(LATEST) else ():
-            understand(request, focus)
-    for message, after in zip(messages, [*messages[1:], None], strict=False):
-        if message.role == "user":
-            understand(message.text, focus, after.text if after and after.role == "assistant" else "")
+@dataclass
+class Focus:
+    """What the talk is about. It is worked out afresh on every turn, from the prompt's messages in order."""
+
+    home: str = ""
+    model: MiniLM | None = None
+    said: list[Wording] = field(default_factory=list)  # each request as rewritten, and statements that name something
+    sides: list[Side] = field(default_factory=list)  # every lookup, oldest first
+    last: Lookup | Comparison | None = None
+    weather: Weather | None = None  # the latest question of each kind
+    search: Search | None = None
+    asking: tuple[str, ...] = ()  # the latest message's clauses that ask for something, and so state no fact
+
+    @property
+    def after(self) -> str:
+        last = self.last.sides[-1].lookup if isinstance(self.last, Comparison) else self.last
+        if isinstance(last, Weather):
+            return "weather" if last.places else "where"
+        return "search" if last else "nothing"
+
+    def copy(self) -> "Focus":
+        return replace(self, said=[*self.said], sides=[*self.sides])
+
+    def named_in(self, reply: str, role: str) -> Phrase | None:
+        """The first person or place of a saved reply."""
+        sentence = read_whole(reply.lstrip("•“ ").partition("\n")[0], self.model)
+        return next(iter(having(tagged(sentence).phrases, role)), None) if sentence else None
+
+
+def follow(summary: str, messages: Sequence[Message], model: MiniLM | None = None) -> Focus:
+    latest = next((line.removeprefix(LATEST) for line in summary.splitlines() if line.startswith(LATEST)), "")
+    exchanges = tuple(
+        (message.text, after.text if after and after.role == "assistant" else "")
+        for message, after in zip(messages, [*messages[1:], None], strict=False)
+        if message.role == "user"
+    )
+    return _followed(latest, exchanges[-MOST_EXCHANGES:], model).copy()
+
+
+@cached(1000)
+def _followed(latest: str, exchanges: tuple[tuple[str, str], ...], model: MiniLM | None) -> Focus:
+    """One turn's prompt is mostly the last one's and one more exchange, so only that is new work."""
+    if exchanges:
+        focus = _followed(latest, exchanges[:-1], model).copy()
+        understand(_reread(exchanges[-1][0], model), focus, exchanges[-1][1])
+        return focus
+    focus = Focus(model=model)
+    for request in filter(None, latest.split(SEPARATOR)):
+        focus.said, earlier = [], focus.said  # it already stands alone
+        understand(_reread(request, model), focus)
+        focus.said[:0] = earlier
     return focus
 
 
-def understand(message: str, focus: Focus, reply: str = "") -> list[Ask]:
-    """What a message asks for. The focus moves on to it, and to the saved reply if it has had one."""
+def understand(reading: Reading, focus: Focus, reply: str = "") -> list[Ask]:
+    """What a message asks for. The focus moves on to it, and to its saved reply if it has had one."""
+    clauses = clauses_of(reading)
+    if focus.after == "where" and len(clauses) == 1 and _is_bare_name(clauses[0]):
+        clauses = [Clause(clauses[0].sentence, (Phrase(clauses[0].sentence.text.rstrip("?"), "place"),))]
+    labels = [_label(clause, focus) for clause in clauses]
+    if any(clause.asks and label not in ("talk", "afresh") for clause, label in zip(clauses, labels, strict=True)):
+        # Beside a question, "packing a bag" is no search of its own.
+        labels = [
+            "talk" if label == "search" and not c.asks else label for c, label in zip(clauses, labels, strict=True)
+        ]
+    if "afresh" in labels:
+        focus.said = []
+    focus.asking = ()
+    if reading.foreign and not _is_english(clauses):
+        return [Talk("foreign")]
+    focus.asking = tuple(
+        clause.sentence.text
+        for clause, label in zip(clauses, labels, strict=True)
+        if label != "talk" and not (label == "weather" and "live" in clause.sentence.text.split())
+    )
     asks: list[Ask] = []
-    if intents.CHANGE_OF_TOPIC.search(message[:40]):
-        focus.subjects = []
-    parts = _questions(clauses.parts_of(message), focus)
-    meant = [part for part in parts if not intents.is_aside(part, _awaits_place(focus) or part == parts[-1])]
-    for text in meant if any(not intents.small_talk(part) for part in meant) else parts:
-        ask = _read(text, focus)
-        if isinstance(ask, Search) and not focus.last and reply.startswith(REPORT_OPENINGS):
-            ask = Weather(())  # the question that began this talk has left the window
-        if isinstance(ask, Weather):
-            if not ask.places and (reported := place_reported(reply)):
-                ask = replace(ask, places=(reported,))  # it was the home city, which is not in this prompt
-            asks = [old for old in asks if not _is_superseded(old, ask, message)]
-        _move_on(focus, ask, reply)
-        asks.append(ask)
-    requests: list[Ask] = [ask for ask in dict.fromkeys(asks) if not isinstance(ask, Talk)]
-    telling = [ask for ask in asks if isinstance(ask, Talk) and ask.kind != "okay"]
-    return requests or [*telling[-1:]] or asks[:1] or [Talk("okay")]
+    if _is_weather(clauses, labels, focus):
+        asks.append(_move_on(focus, _weather(clauses, labels, focus, reply), reply))
+    for clause, label in zip(clauses, labels, strict=True):
+        if label == "talk" and having(clause.core, *SUBJECTS) and not asks:
+            focus.said.append(clause.core)
+        elif label not in ("talk", "weather", "afresh") and not (asks and _is_afterthought(clause, label)):
+            asks.append(_move_on(focus, _ask(clause, label, focus), reply))
+    return [ask for ask in dict.fromkeys(asks) if not isinstance(ask, Talk)] or asks[:1] or [_talk(reading)]
 
 
-def _questions(parts: list[str], focus: Focus) -> list[str]:
-    """The questions alone. The talk around them gives only a subject, or the place and day of a weather question."""
-    separated = {part: clauses.separate(part) for part in parts}
-    talk = [clause for around, _ in separated.values() for clause in around if not intents.small_talk(clause)]
-    questions = [question for _, question in separated.values() if question]
-    if not questions or questions == parts:
-        return parts
-    heard = [subject for clause in reversed(talk) for subject in subjects.overheard(clause, focus)]
-    weather = [part for part in parts if _would_be(part, focus) is Weather]
-    searching = all(_would_be(question, focus, *heard) not in (Weather, Talk) for question in questions)
-    if searching and not any(forecasts.is_about_weather(part, focus) for part in weather):
-        for clause in filter(_HOME.search, talk):
-            _hear(parse(clause), focus)
-        focus.mention(*heard)
-        return questions
-    pieces: list[str] = []
-    for part, (around, question) in separated.items():
-        pieces += [part] if part in weather else filter(None, (", ".join(around), question))
-    return [piece for piece in pieces if piece in questions or _would_be(piece, focus) is not Search]
-
-
-def _would_be(text: str, focus: Focus, *heard: Subject) -> type[Ask]:
-    """The kind of request that some words would make. The focus stays where it is."""
-    trial = replace(focus)
-    trial.mention(*heard)
-    return type(_read(text, trial))
-
-
-def _is_superseded(old: Ask, new: Weather, message: str) -> bool:
-    """Of two weather questions in one message, the first stands only if it names a place of its own."""
-    return isinstance(old, Weather) and not any(place in message and place not in new.places for place in old.places)
-
-
-def _read(text: str, focus: Focus) -> Ask:
-    talk = intents.small_talk(text)
-    bare = text.rstrip(".!")
-    plain = bare.startswith("Nice") or not (talk or places.WHEN.search(text) or intents.trim(bare)[0] != bare)
-    if focus.weather and _awaits_place(focus) and plain and re.fullmatch(r"\w+(?:, [A-Z]\w+)?", bare):
-        return replace(focus.weather, places=(bare,))  # asked which town, "Hope" and "Nice" are towns
-    if talk:
-        return talk
-    typed, (text, led) = text, intents.trim(text)
-    sentence = parse(text)
-    if not sentence.words:
-        return Talk("okay")
-    fragment = intents.is_fragment(sentence) and (led or _leans_back(sentence))
-    if intents.asks_for_source(sentence):
-        return Provenance(_behind(sentence, focus))
-    if intents.is_statement(sentence, led):
-        heard = _hear(sentence, focus)
-        return forecasts.read_weather(text, focus, fragment=True) if _hints_at_weather(text, focus) else heard
-    if comparison := read_comparison(sentence, focus):
-        return comparison
-    if intents.MORE.match(text) and focus.last and focus.sides:
-        last = focus.sides[-1].lookup
-        return replace(last, more=True) if isinstance(last, Search) else last
-    if forecasts.is_about_weather(text, focus) or forecasts.continues_weather(text, focus, fragment):
-        return forecasts.read_weather(text, focus, fragment)
-    return Talk("okay") if intents.is_remark(typed) else _search(sentence, focus, fragment, led)
-
-
-def _leans_back(sentence: Sentence) -> bool:
-    """With no "what about", a few words are still a follow-up if they open like one: "in 2010?", "Intel?"."""
-    first = sentence.words[0]
-    lone_name = len(sentence.phrases) == 1 and sentence.phrases[0].named and sentence.text.endswith("?")
-    return first.text in lex.PREPOSITIONS or lone_name or not sentence.things
-
-
-def _awaits_place(focus: Focus) -> bool:
-    return isinstance(focus.last, Weather) and not focus.last.places
-
-
-def _hints_at_weather(text: str, focus: Focus) -> bool:
-    """In talk of the weather, to name a place or a day is to ask about it: "I get to Oslo on Friday"."""
-    day, awaited, own = places.later_day(text), _awaits_place(focus), re.match(r"(?i)(?:i|my|we|our)\b", text)
-    offered = (
-        not one.islower() or one in lex.KINDS or awaited or f"in {one}" in text for one in places.places_in(text)
+def _label(clause: Clause, focus: Focus) -> str:
+    wants, act = clause.wants(focus.after), clause.sentence.act
+    if act.chance("withholds", "forgets") > 0.8 and not clause.sentence.text.endswith("?"):
+        return "talk"
+    brief = len(clause.core) < 4 and not clause.asks and focus.after != "where"
+    if brief and act.chance("hello", "thanks", "bye", "yes") > 0.8 and wants.label in ("same", "search"):
+        return "talk"
+    if wants.label == "weather" and focus.last and clause.core == tuple(having(clause.core, "time", *SUBJECTS)):
+        return "same"  # a bare name or day
+    words = [token.word for token in clause.sentence.tokens]
+    of_self = words[0] in ("i", "im", "ive", "we", "weve", "my") and not {"want", "need", "know"}.intersection(words)
+    if of_self and act.chance("tells") > 0.8 and wants.label == "search" and wants.chance("talk") > 0.05:
+        return "talk"
+    strange = any(
+        not familiar(token) and token.text in {p.text for p in having(clause.core, "word", "aspect")}
+        for token in clause.sentence.tokens
     )
-    named = any(offered) and not _NO_PLACE.search(text) and (awaited or not _HOME.search(text))
-    if isinstance(focus.last, Weather) and (day or (named and (own or awaited))):
+    if wants.label == "weather" and strange and focus.after in ("nothing", "search") and wants.chance("search") > 0.1:
+        return "search"  # "bankruptcies in Spain" has only the shape of a weather question
+    enough = 0.1 if having(clause.core, "time") else 0.4
+    if focus.after in ("weather", "where") and wants.label == "search" and wants.chance(*_GOING_ON) > enough:
+        return "same"
+    if wants.label == "onward":  # "check Intel" is no more about the weather than "what about Intel?"
+        others = having(clause.core, "thing", "person")
+        return "same" if others and not any(_may_be_place(name, focus) for name in others) else "weather"
+    if act.chance("recalls") > 0.9 and wants.label == "search" and {"my", "i"} & {p.word for p in clause.core}:
+        return "self" if wants.sure < 0.9 else "search"
+    return wants.label if clause.core or wants.label not in ("search", "same", "compare") else "talk"
+
+
+def _is_bare_name(clause: Clause) -> bool:
+    """Asked which town, a word or two that are no courtesy name one, even "Hope"."""
+    plain = not having(clause.phrases, "time", *SUBJECTS) and len(clause.phrases) < 3
+    return plain and clause.sentence.act.label in ("keyword", "foreign") and clause.wants("where").label != "retry"
+
+
+def _is_english(clauses: Sequence[Clause]) -> bool:
+    """Keywords can pass for another language, and a name such as "São Paulo" is in none."""
+    tokens = [token for clause in clauses for token in clause.sentence.tokens if token.is_word]
+    if any(letter >= "\u0370" for token in tokens for letter in token.word):
+        return False
+    named = len(tokens) < 4 and any(having(clause.core, "place") for clause in clauses)
+    names = {phrase.text for clause in clauses for phrase in having(clause.core, "thing") if phrase.text.isascii()}
+    return named or sum(familiar(token) or token.text in names for token in tokens) > 0.7 * len(tokens)
+
+
+def _is_afterthought(clause: Clause, label: str) -> bool:
+    """Beside a request, neither "and why?" nor "for Friday" is a second one."""
+    return label in ("same", "more", "retry") or (label == "search" and not any(p.terms for p in clause.core))
+
+
+def _talk(reading: Reading) -> Talk:
+    acts = {sentence.act.label for sentence in reading.sentences}
+    return Talk(next((kind for act, kind in _TALK.items() if act in acts), "chat"))
+
+
+def _is_weather(clauses: Sequence[Clause], labels: Sequence[str], focus: Focus) -> bool:
+    """A fragment goes on with the weather if it gives a place or a day, and no search has a better claim to it."""
+    if "weather" in labels:
         return True
-    return bool(own and (day or named or re.search("weather|forecast", text))) and forecasts.is_about_weather(
-        text, focus
-    )
+    parts = [p for clause, label in zip(clauses, labels, strict=True) if label == "same" for p in clause.core]
+    if not (parts and focus.weather) or "search" in labels:
+        return False
+    names, days = having(parts, *NOUNS), having(parts, "time")
+    if focus.after != "search":
+        return (
+            not names or any(not periods(day.text) for day in days) or any(_may_be_place(name, focus) for name in names)
+        )
+    searched = {phrase.role for phrase in focus.search.wording} if focus.search else set()
+    if names:
+        return all(name.role == "place" for name in names) and "place" not in searched
+    return any(not periods(day.text) for day in days) and "time" not in searched
 
 
-def _hear(statement: Sentence, focus: Focus) -> Ask:
-    """A statement needs no tool, but a place in it can be the next "there"."""
-    located = re.search(r"\b(?:in|to|visiting|at|from) (.+)", statement.text)
-    named = places.places_in(f"in {located[1]}") if located else ()
-    lives = _HOME.search(statement.text)
-    named = tuple(place for place in named if lives or place[0].isupper() or place in lex.KINDS)[:1]
-    if named and lives:
-        focus.home = named[0]
-    if statement.words[0].text not in ("i", "my", "we", "our", "remember", "note", "call", "forget"):
-        return Talk("okay")
-    focus.mention(*(Subject(place, "place", named=True) for place in named))
-    if not named and not statement.has(lex.table("name call")):
-        topic = re.search(r"\b(?:about|on|studying|researching) (.+)", statement.text)
-        found = subjects.subjects_of(parse(f"about {topic[1]}") if topic else statement)
-        focus.mention(*(subject for subject in found if subject.named or topic))
-    return Talk("statement", statement.text)
+def _may_be_place(name: Phrase, focus: Focus) -> bool:
+    if any(name.terms == known.terms for said in focus.said for known in having(said, "thing", "person")):
+        return name.role == "place"
+    enough = 0.01 if focus.after == "where" else PLACE_ENOUGH
+    return name.role == "place" or name.chance("place") > enough * name.chance(*NOUNS)
 
 
-def _search(sentence: Sentence, focus: Focus, fragment: bool, led: bool) -> Ask:
-    sentence = parse(_expand_names(sentence, focus))
-    earlier, points = focus.search, sentence.has(_POINTING)
-    if fragment and earlier and not points and (focus.searching or sentence.things or not sentence.phrases):
-        text = fragments.swap(sentence.text, earlier.text, focus)
-        focus.mention(*_after_swap(sentence, text, focus))
-        return Search(text[:MAX_QUERY])
-    text, used = followups.complete(sentence.text, focus)
-    if not used and not sentence.things and (points or led or not sentence.phrases):
-        return Talk("unclear")
-    own = [
-        one for one in subjects.subjects_of(sentence) if not any(one.text.lower() in old.text.lower() for old in used)
+def _weather(clauses: Sequence[Clause], labels: Sequence[str], focus: Focus, reply: str) -> Weather:
+    """What the message leaves unsaid stays as it was in the last question about the weather."""
+    asking = [
+        p for clause, label in zip(clauses, labels, strict=True) if label in ("weather", "same") for p in clause.core
     ]
-    focus.mention(*used, *own)
-    return Search(text[:MAX_QUERY])
+    around = [
+        p
+        for clause, label in zip(clauses, labels, strict=True)
+        if label == "talk" and len(clause.core) > 1
+        for p in clause.core
+    ]
+    earlier = focus.weather or Weather()
+    words = {word for phrase in asking for word in phrase.word.split()}
+    places = (
+        weather.places_in(asking, lambda name: name.role == "place")
+        or weather.places_in(asking, lambda name: name.role in SUBJECTS and (name.named or _may_be_place(name, focus)))
+        or weather.places_in(around, lambda name: name.role == "place")
+    )
+    if "weather" in labels and (focus.after == "search" or (places and earlier.places)):
+        earlier = replace(earlier, when="")
+    # Once it was "Portland, Maine", a bare "Portland" still is.
+    known = {side.name.split(",")[0].lower(): side.name for side in focus.sides if "," in side.name}
+    places = tuple(known.get(place.lower(), place) for place in places) or _implied(words, focus, reply)
+    return weather.amended(replace(earlier, places=places), having(asking, "time") or having(around, "time"), words)
 
 
-def _after_swap(fragment: Sentence, request: str, focus: Focus) -> list[Subject]:
-    """The subjects of a request that a fragment has changed. What takes a person's place is a person."""
-    found, old = subjects.subjects_of(parse(request)), next(iter(focus.subjects), None)
-    unmoved = not fragment.things and not any(old and old.text in one.text for one in found[:1])
-    if old and old.text in request and (unmoved or (old.named and f" of {old}" in request)):
-        return [old, *found]
-    if found and old and old.text not in request and not found[0].kind:
-        found[0] = replace(found[0], kind=old.kind)
-    return found
+def _implied(words: set[str], focus: Focus, reply: str) -> tuple[str, ...]:
+    """With no place named: home if that is meant, else the place in hand, else home after all."""
+    home = (focus.home,) if focus.home else ()
+    if not home and reply and (reported := focus.named_in(reply, "place")):
+        home = (reported.text,)  # the fact that gave it is not in this prompt
+    if words & {"here", "home", "live"} or {"my", "city"} <= words or {"near", "me"} <= words:
+        return home
+    asked = focus.weather.places if focus.weather else ()
+    if "both" in words:
+        return tuple(dict.fromkeys(side.name for side in focus.sides if isinstance(side.lookup, Weather)))[-2:]
+    spoken_of = [said for said in focus.said[-3:] if having(said, "place")]
+    here = tuple(place.text for place in having(spoken_of[-1], "place")[-1:]) if spoken_of else ()
+    if asked and (not here or here[0] in asked):
+        return asked
+    if focus.after == "search" and "capital" in focus.sides[-1].lookup.text:  # "there" is then the answer
+        here = tuple(city.text for city in [focus.named_in(focus.sides[-1].reply, "place")] if city) or here
+    if "there" in words and not here and focus.said:
+        here = tuple(name.text for name in having(focus.said[-1], "thing") if name.named)[:1]
+    return here if here and ("there" in words or focus.after != "search" or not home) else home
 
 
-def _expand_names(sentence: Sentence, focus: Focus) -> str:
-    """After Marie Curie, "Curie" is still she."""
-    text = sentence.text
-    for thing in reversed([thing for thing in sentence.things if not thing.kind and not thing.article]):
-        people = (s for s in focus.subjects if s.kind in ("person", "") and s.text.istitle() and not s.article)
-        if full := next((s.text for s in people if thing.text.lower() in s.text.lower().split()), None):
-            text = fragments.splice(text, thing.start, thing.end, full)
-    return text
+def _ask(clause: Clause, label: str, focus: Focus) -> Ask:
+    mark = "?" * clause.sentence.text.endswith("?")
+    match label:
+        case "sources":
+            return Provenance(_meant(clause, focus))
+        case "repeat":
+            return Talk("repeat", _meant(clause, focus))
+        case "recap" | "help" | "self":
+            return Talk(cast(TalkKind, label), tuple(focus.sides))
+        case "retry":
+            return focus.last or Talk("unclear")
+        case "more" if not having(clause.core, *SUBJECTS):
+            return replace(focus.search, more=True) if focus.search and focus.after == "search" else Talk("unclear")
+        case "same" if focus.search:
+            return replace(focus.search, wording=followups.swapped(clause.core, focus.search.wording), more=False)
+        case "same":
+            named = having(clause.core, *NOUNS)
+            return (
+                Search((Phrase("Tell"), Phrase("me"), Phrase("about"), replace(named[0], glued=False)))
+                if named
+                else Talk("unclear")
+            )
+    wording = followups.rewrite(clause, _with_the_answer(clause, focus))
+    if label == "compare":
+        compared = focus.last if isinstance(focus.last, Comparison) else None
+        if comparison := comparing.read_comparison(clause.core, wording or clause.core, focus.sides, compared):
+            return comparison
+    return Search(wording, mark) if wording and any(phrase.terms for phrase in wording) else Talk("unclear")
 
 
-def _behind(question: Sentence, focus: Focus) -> tuple[Side, ...]:
-    """The lookups that "that" came from: the one that the question names, or else the last."""
-    named = [side for side in focus.sides if side.name.lower() in question.text.lower()]
+def _with_the_answer(clause: Clause, focus: Focus) -> list[Wording]:
+    """After "who wrote Emma?", "she" is someone whom only the reply names, or nobody yet."""
+    asked = focus.said[-1] if focus.said and focus.sides else ()
+    slots = {followups.slot_of(pointer) for pointer in having(clause.core, "pointer")}
+    if not (asked and slots & {"he", "she"}) or having(asked, "person") or asked[0].word != "who":
+        return focus.said
+    described = Phrase(" ".join(["person who", *map(str, asked[1:])]), "person", "the")
+    if asked[1:] and asked[1].word in ("is", "was", "'s", "’s"):  # the question named or described them itself
+        described = Phrase(written(asked[2:]), "person")
+        if len(asked) == 3 and asked[2].named:
+            return [*focus.said, (described,)]
+    return [*focus.said, (focus.named_in(focus.sides[-1].reply, "person") or described,)]
+
+
+def _meant(clause: Clause, focus: Focus) -> tuple[Side, ...]:
+    """The lookups that a question about earlier replies names, or else the last."""
+    asked = set(terms(clause.sentence.text))
+    named = {side.name.lower(): side for side in focus.sides if asked.intersection(terms(side.name))}
     if named or not isinstance(focus.last, Comparison):
-        return tuple((named or focus.sides)[-1:])
+        return tuple(named.values() or focus.sides[-2 if "both" in clause.sentence.text else -1 :])
     return focus.last.sides
 
 
-def _move_on(focus: Focus, ask: Ask, reply: str) -> None:
+def _move_on(focus: Focus, ask: Ask, reply: str) -> Ask:
     match ask:
         case Weather():
-            focus.last = focus.weather = ask
-            focus.mention(*(Subject(place, "place", named=True) for place in ask.places))
-            focus.sides += [Side(name, replace(ask, places=(name,)), report_on(name, reply)) for name in ask.places]
+            focus.weather = ask
+            focus.said += [(Phrase(place, "place"),) for place in ask.places]
+            focus.sides += [Side(place, replace(ask, places=(place,)), reply) for place in ask.places]
         case Search():
-            focus.last = focus.search = ask
-            found = subjects.found_in(ask.text, reply)
-            named = focus.subjects[:1] if focus.subjects and focus.subjects[0].named else []
-            focus.mention(*(one for one in named if one.text in ask.text), *found)
-            focus.sides.append(Side(found[0].text if found and not named else _name_of(ask, focus), ask, reply))
-            if not found and (answer := subjects.answer_of(ask.text, reply)):
-                focus.subjects.insert(0 if answer.kind == "place" and "capital" in ask.text else 1, answer)
+            focus.search = ask
+            focus.said.append(ask.wording)
+            name = comparing.name_of(ask)
+            if found := _NAMED.match(reply):  # the question only described it: "who discovered radium?"
+                name = found[1]
+                role = "person" if ask.text.lower().startswith("who") else "thing"
+                focus.said += [(Phrase(name, role, carried=True),)] * 2
+            focus.sides.append(Side(name, ask, reply))
         case Comparison():
-            for side in ask.sides:
-                if not side.reply or all(side.lookup != old.lookup for old in focus.sides):
-                    if isinstance(side.lookup, Search):
-                        focus.mention(*subjects.subjects_of(parse(side.lookup.text)))
-                    _move_on(focus, side.lookup, reply)
-            focus.last = ask
-            winners = [side.name for side in ask.sides if reply.lower().startswith(f"{side.name.lower()} ")]
-            focus.mention(*filter(None, map(focus.find, winners)))
-
-
-def _name_of(search: Search, focus: Focus) -> str:
-    """What a comparison would call it."""
-    sentence = parse(search.text)
-    names = [thing.text for thing in sentence.things if thing.named and not among(thing.head, lex.ASPECTS)]
-    current = focus.subjects[0].text if focus.subjects else search.text
-    return current if current in names or not names else names[0]
+            focus.sides += [replace(side, reply=reply) for side in ask.sides if not side.reply]
+            focus.said.append(ask.search.wording)
+            named = [p for p in having(ask.search.wording, *SUBJECTS) if p.word in reply.partition("\n")[0].lower()]
+            focus.said += [(*named,)] * (len(named) == 1)  # a verdict puts its winner forward
+        case _:
+            return ask
+    focus.last = ask
+    return ask

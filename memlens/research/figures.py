@@ -4,58 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from memlens.research import lexicon as lex
-from memlens.research.grammar import among, degree
+from memlens.research.measures import NAMES, WEATHER_MEASURES, Wanted, wanted
 from memlens.research.passages import sentences
-from memlens.research.tagging import parse
-from memory.language import MONTHS
+from memory.language import MONTHS, STOP_WORDS
 
-WEATHER_MEASURES = ("temperature", "humidity", "wind", "rain")
-
-
-@dataclass(frozen=True)
-class Scale:
-    """What a word such as "hotter" compares."""
-
-    measure: str  # empty when any will do
-    sign: int  # 1 when the larger figure wins
-
-
-SCALES = {
-    word: Scale(measure, sign)
-    for measure, more, less in (
-        ("temperature", "hot warm", "cold cool chillier"),
-        ("humidity", "humid muggier", "drier driest"),
-        ("wind", "windy windier windiest", "calmer calmest"),
-        ("rain", "wetter wettest rainier", ""),
-        ("height", "tall", "short"),
-        ("length", "long", ""),
-        ("depth", "deep", "shallower"),
-        ("weight", "heavy", "lighter lightest"),
-        ("distance", "farther further", "close nearer"),
-        ("growth", "fast", "slow"),
-        ("population", "populous populated", ""),
-        ("income", "profitable", ""),
-        ("price", "expensive", "cheap"),
-        ("size", "big large", "small"),
-        ("year", "young new late", "old early"),
-        ("", "good strong high great rich more most nicer", "bad weak low poor less least fewer"),
-    )
-    for words, sign in ((more, 1), (less, -1))
-    for word in words.split()
-}
 # The words that say what a figure measures. Any other figure is known by its unit: "95 moons".
-_MEASURES = {
-    word: group.split()[0]
-    for group in (
-        *("revenue sales turnover", "income profit loss money", "margin", "share eps", "growth grew grow growing"),
-        *("population people inhabitants residents", "height tall elevation", "length long", "depth deep"),
-        *("size area diameter wide", "weight weighs mass", "distance away", "price cost costs", "gdp"),
-        *("temperature", "humidity", "wind", "rain", "feels"),
-    )
-    for word in group.split()
-}
-_ALL_FIGURES = lex.table("figures numbers results earnings performance statistics stats")
+_MEASURES = NAMES | {"loss": "income", "lost": "income", "feels": "feels"}
+_MEASURES |= {"tall": "height", "long": "length", "deep": "depth", "wide": "size"}
 _EVENTS = {word: word for word in ("born", "died", "founded", "built", "published", "released", "launched")}
 _EVENTS |= {"die": "died", "completed": "built"}
 _KINDS = ("data centre", "data center", "full-year", "gross", "operating", "net")  # "gross margin" is not any margin
@@ -71,7 +26,7 @@ _UNITS = {  # each as a multiple of its base unit
 }
 _SIZES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
 _FIGURE = re.compile(
-    r"(?<![\w.,-])(?P<fall>(?:down|fell|loss of|declined) (?:by )?|[-−])?(?P<currency>[$€£₹])?"
+    r"(?<![\w.,-])(?P<fall>(?:down|fell|loss of|lost|declined) (?:by )?|[-−])?(?P<currency>[$€£₹])?"
     r"(?P<number>\d{1,15}(?:,\d{3}){0,5}(?:\.\d{1,9})?)(?: (?P<size>thousand|million|billion|bn|trillion))?"
     r"(?: ?(?P<unit>%|°[CF]|K\b|km/h|(?:square )?[a-z]{1,20}\b))?"
 )
@@ -92,10 +47,6 @@ class Figure:
     def label(self) -> str:
         measure = {"share": "earnings per share", "feels": "feels like"}.get(self.measure, self.measure)
         return self.kind if measure == "year" else f"{self.kind} {measure}".strip()
-
-
-def scale_of(word: str) -> Scale | None:
-    return SCALES.get(word) or SCALES.get(degree(word)[0])
 
 
 def event_in(text: str) -> str:
@@ -122,7 +73,7 @@ def figures_in(text: str) -> list[Figure]:
 def _figure(match: re.Match[str], before: str, after: str, last: Figure | None) -> Figure:
     value = float(match["number"].replace(",", "")) * _SIZES.get(match["size"], 1) * (-1 if match["fall"] else 1)
     word = match["unit"] or ""
-    if match["currency"] or word in lex.GRAMMAR | lex.QUALITIES or word.endswith("ed"):
+    if match["currency"] or word in STOP_WORDS or word in ("tall", "long", "high") or word.endswith("ed"):
         word = ""
     text = match[0] if word else match.string[match.start() : match.end("size" if match["size"] else "number")]
     if re.fullmatch(r"1\d{3}|20\d\d", match["number"]) and not (match["currency"] or word.rstrip("s") in _UNITS):
@@ -141,29 +92,9 @@ def _figure(match: re.Match[str], before: str, after: str, last: Figure | None) 
     return Figure(measure, kind, unit, value * factor, text)
 
 
-def counted(question: str) -> str:
-    """The "moons" of "which has more moons?"."""
-    match = re.search(r"\b(?:more|fewer|most|fewest) ([a-z]+[^su\W]s)\b", question)
-    return match[1] if match else ""
-
-
-def wanted(question: str) -> tuple[str, int]:
-    """The measure that a question compares by, if it names one, and whether more or less of it wins."""
-    words = [word.text for word in parse(question).words]
-    scales = [scale for word in words if (scale := scale_of(word))]
-    named = [_MEASURES[word] for word in words if word in _MEASURES] + [scale.measure for scale in scales]
-    if re.search(r"\bfirst(?: \(|\W*$|,)", question):
-        return "year", -1
-    lessened = -1 if {"less", "least"} & set(words) and len(scales) > 1 else 1
-    measure = "share" if "share" in named else "growth" if "growth" in named else next(filter(None, named), "")
-    if not measure:
-        measure = next((word for word in words if among(word, lex.MEASURES - _ALL_FIGURES)), "")
-    return measure or counted(question), scales[-1].sign * lessened if scales else 1
-
-
 def shared(question: str, texts: Mapping[str, str]) -> list[dict[str, Figure]]:
     """The figures that every side has and that bear on the question: one row for each measure."""
-    measure, _ = wanted(question)
+    measure = wanted(question).measure
     tables = {
         name: {(f.measure, f.kind, f.unit): f for f in reversed(figures_in(text))} for name, text in texts.items()
     }
@@ -182,28 +113,28 @@ def shared(question: str, texts: Mapping[str, str]) -> list[dict[str, Figure]]:
         chosen = chosen or [key for key in keys if key[0] == "length" and "short" in asked]
     else:
         chosen = [key for key in keys if key[0] not in ("year", "feels") and (key[0] or key[2])]
-    if measure or not is_overall(question):
+    if measure or not _is_overall(question):
         chosen = sorted(chosen, key=lambda key: not (key[1] and key[1].split()[0] in asked))[:1]
     else:
         chosen = [key for key in chosen if key[0] != "growth" or key[1] in ("", "revenue")][:5]
     return [{name: table[key] for name, table in tables.items()} for key in chosen]
 
 
-def is_overall(question: str) -> bool:
+def _is_overall(question: str) -> bool:
     return bool(re.search(r"\b(?:better|best|worse|worst|strong|weak|nicer|compar|differ|versus|vs)", question, re.I))
 
 
 def compare(question: str, texts: Mapping[str, str]) -> str:
     """A verdict, then each side's figures as they were written. Empty when the sides share no figure."""
     texts = {name.title() if name.islower() else name: text for name, text in texts.items()}
-    rows, (_, sign) = shared(question, texts), wanted(question)
+    rows = shared(question, texts)
     if not rows:
         return ""
     lines = [f"• {name}: " + "; ".join(f"{row[name].label} {row[name].text}".strip() for row in rows) for name in texts]
     dates = {name: match[0] for name, text in texts.items() if (match := _DATE.search(text))}
     if len(set(dates.values())) > 1 and any(next(iter(row.values())).unit in ("$", "€", "£", "₹") for row in rows):
         lines.append("The periods differ: " + ", ".join(f"{date} for {name}" for name, date in dates.items()) + ".")
-    return "\n".join([_verdict(question, rows, sign), *lines])
+    return "\n".join([_verdict(wanted(question), rows), *lines])
 
 
 def _leader(row: dict[str, Figure], sign: int) -> str:
@@ -211,8 +142,8 @@ def _leader(row: dict[str, Figure], sign: int) -> str:
     return "" if abs(row[best].value - row[second].value) < 1e-9 else best
 
 
-def _verdict(question: str, rows: list[dict[str, Figure]], sign: int) -> str:
-    figure = next(iter(rows[0].values()))
+def _verdict(asked: Wanted, rows: list[dict[str, Figure]]) -> str:
+    figure, sign = next(iter(rows[0].values())), asked.sign
     leaders = [_leader(row, sign) for row in rows]
     if len(rows) > 1 and figure.measure not in WEATHER_MEASURES:
         leader = max(rows[0], key=leaders.count)
@@ -223,9 +154,8 @@ def _verdict(question: str, rows: list[dict[str, Figure]], sign: int) -> str:
     label = figure.label or f"number of {figure.unit}"
     if not leaders[0]:
         return "The year is the same." if figure.measure == "year" else f"They are level on {label}."
-    graded = [word.text for word in parse(question).words if word.text.endswith(("er", "est")) and scale_of(word.text)]
-    if graded and scale_of(graded[-1]) == Scale(figure.measure, sign) and figure.measure not in ("growth", "year"):
-        return f"{leaders[0]} is {'the ' if graded[-1].endswith('est') else ''}{graded[-1]}{_margin(rows[0])}."
+    if asked.word and asked.measure == figure.measure:
+        return f"{leaders[0]} is {'the ' * asked.word.endswith('est')}{asked.word}{_margin(rows[0])}."
     if figure.measure == "year":
         return f"{leaders[0]} came {'later' if sign > 0 else 'first'}."
     extreme = ("higher", "highest") if sign > 0 else ("lower", "lowest")
@@ -234,8 +164,14 @@ def _verdict(question: str, rows: list[dict[str, Figure]], sign: int) -> str:
 
 def _margin(row: dict[str, Figure]) -> str:
     """The gap between two figures, if they are written alike: ", by $7.8 billion"."""
-    shapes = {re.sub(r"-?\d[\d,.]*", "{}", figure.text) for figure in row.values()}
-    if len(row) != 2 or len(shapes) != 1 or re.match("[a-z]", shape := shapes.pop()):
+    if len(row) != 2:
         return ""
-    first, second = (float(re.sub(r"[^\d.-]", "", figure.text)) for figure in row.values())
-    return ", by " + shape.replace("%", " points").format(f"{round(abs(first - second), 2):,.12g}")
+    first, second = row.values()
+    if first.unit == "°C":
+        fahrenheit = "F" in first.text and "F" in second.text
+        return f", by {round(abs(first.value - second.value) * (1.8 if fahrenheit else 1), 1):g}°{'CF'[fahrenheit]}"
+    shapes = {re.sub(r"\d[\d,.]*", "{}", figure.text) for figure in row.values()}
+    if len(shapes) != 1 or re.match("[-−a-z]", shape := shapes.pop()):
+        return ""
+    numbers = [float(re.sub(r"[^\d.]", "", figure.text)) for figure in row.values()]
+    return ", by " + shape.replace("%", " points").format(f"{round(abs(numbers[0] - numbers[1]), 2):,.12g}")

@@ -1,279 +1,271 @@
-"""Turn a follow-up into a request that stands alone. There are three rules:
+"""Make a follow-up stand alone, with phrases from the requests before it.
 
-1. A fragment ("what about Intel?") takes the place of its like in the last request: see `fragments`.
-2. A pointing word ("it", "her", "there", "the company") gives way to the subject it points at.
-3. A question that leaves its subject out ("what are the symptoms?") gets the current one.
-
-Anything else is a new topic, and is searched as it was typed.
+The `antecedent` head scores each earlier phrase for a pointing word. The `gap` head says whether a subject was left
+out, and which word links it. A fragment ("what about Intel?") takes the place of its like.
 """
 
 import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from memlens.research import lexicon as lex
-from memlens.research import subjects
-from memlens.research.focus import Comparison, Focus, Subject
-from memlens.research.fragments import extend, keep_time, splice
-from memlens.research.grammar import INTRODUCING, TIMES, Phrase, Sentence, Word, among, degree, is_superlative
-from memlens.research.tagging import parse
+from memlens.research.phrases import NOUNS, STAND_INS, SUBJECTS, Clause, Phrase, Wording, having, outline
+from memory.language import STOP_WORDS, head
 
-_OTHERS = lex.table("other others else another alternatives ones")
-_MUTUAL = lex.table("meet marry together each")
-_OF_PLACES = lex.table("nearby local visit stay")
-_SIGHTS = lex.table("restaurant hotel museum beach park festival trail bar tour airport neighbourhood neighborhood")
-_OF_LANDS = lex.table("city town island mountain peak river lake")
-_ANYWHERE = lex.table("in on world earth ever")
-_TOURING = re.compile(
-    r"^are there any|^where can|are (?:some )?(?:popular|famous)|^wh\w+ \w+ (?:do|will|can|should) (?:i|we)\b", re.I
-)
-_NARROW = re.compile(r"who|when|why|which|how (?:many|much|tall|high|far|long|big|old)|.*\b(?:capital|\d{4})\b", re.I)
-_CHOOSING = re.compile(
-    r"(?:which(?: \w+)?|who) (?:has|had|have|\w+ed|won) (?:more|fewer|less|(?:the )?\w+er)\b"
-    r"|which(?: \w+)? (?:is|was) (?:more|less|\w+er)\b|.* between the \w+s\W*$",
-    re.I,
-)
-# Questions that stop short: a role in what? an effect of what? a vaccine for what? needed for what?
-_HALF_SAID = re.compile(
-    r"""\b(?:role|contributions?)\ of(?!.*\ (?:in|to)\ )
-    |\bthe\ (?:[\w-]+\ ){0,3}(?:effects?|impacts?|implications|consequences)\ (?:on|for)\b
-    |^what(?:\ is|'s)\ the\ (?:relationship|connection)\ (?:to|with)\b
-    |^what\ (?:are|were)\ the\ (?:[a-z]+[a-rt-z]\ )?(?-i:[a-z]+s)\W*$
-    |^(?-i:[a-z]+[^sui]s)\?$|^how\ (?:far|long)\ (?:away\ )?(?:from|to)\ the\ \w+\W*$
-    |^(?:(?:is|are)\ there(?:\ an?|\ any)?|how\ (?:many|much))\ \w+(?:\ in\ (?:all|total))?\W*$
-    |\ (?:are|were)\ (?:needed|required|involved|used)\W*$""",
-    re.I | re.X,
-)
+REACH = 12  # requests that a follow-up can draw on
+_KINDS = {"its": "it", "him": "he", "his": "he", "her": "she", "ones": "one", "this": "that"}
+_KINDS |= dict.fromkeys(("them", "their", "they're", "theyre", "these", "those"), "they")
+_OWNERS = ("its", "their", "his", "her")
+_PLURAL = {"is": "are", "was": "were", "does": "do", "has": "have"}
+_SINGULAR = {plural: singular for singular, plural in _PLURAL.items()}
+_PREPOSITIONS = ("in", "for", "of", "at", "on", "to", "by", "with", "from", "during", "about")
 
 
-def complete(text: str, focus: Focus) -> tuple[str, list[Subject]]:
-    """Rules 2 and 3. Gives the request, and the earlier subjects that went into it."""
-    sentence = parse(text)
-    used: list[Subject] = []
-    edits = []
-    for index, word in enumerate(sentence.words):
-        # In "what was their role in it?" the second pronoun points at something else.
-        others = [subject for subject in focus.subjects if subject not in used]
-        differs = used and used[0].plural and word.text == "it"
-        found = _pointed_at(sentence, index, replace(focus, subjects=others) if differs else focus)
-        if found and found[0].text not in [subject.text for subject in used]:
-            used.append(found[0])
-            edits.append(found[1:])
-        elif word.text in ("that", "same") and sentence.text[word.end :].startswith((" year", " quarter")):
-            year = TIMES["year"].search(focus.search.text) if focus.search else None
-            edits += [(word.start, sentence.words[index + 1].end, f"in {year[0]}")] if year else []
-    for start, end, new in reversed(edits):
-        text = splice(text, start, end, new)
-    if not used and _is_capital(focus):
-        focus = replace(focus, subjects=focus.subjects[1:])
-    if not used and focus.subjects and (subject := _left_out(sentence, focus)):
-        text = _attach(sentence, subject)
-        used.append(subject if subject.plural or subject in focus.subjects else focus.subjects[0])
-    if used and _lacks_other_side(sentence) and not sentence.things and " and " not in used[0].text:
-        other = next((subject for subject in focus.subjects if subject.text.lower() not in text.lower()), None)
-        text = extend(text, f"compared with {other}") if other else text
-    if used and focus.search and focus.searching:
-        text = keep_time(text, focus.search.text)
-    return text, used
+def slot_of(pointer: Phrase) -> str:
+    return _KINDS.get(pointer.word, pointer.word)
 
 
-def _pointed_at(sentence: Sentence, index: int, focus: Focus) -> tuple[Subject, int, int, str] | None:
-    """The subject that this word stands for, the span to replace, and what to write there."""
-    word, rest = sentence.words[index], sentence.words[index + 1 :]
-    ahead = next((one for one in rest if one.tag != "quality"), None)
-    noun_follows = ahead is not None and rest[0].joined and ahead.tag in ("noun", "time")
-    if (
-        word.text == "the"
-        and [one.text for one in rest[1:2]] == ["one"]
-        and isinstance(focus.last, Comparison)
-        and focus.subjects
-    ):
-        return focus.subjects[0], word.start, rest[1].end, str(focus.subjects[0])  # "the colder one"
-    if word.text in ("the", "that", "this", "these", "those") and noun_follows:
-        return _described(sentence, word, focus)
-    subject = None if word.tag == "noun" or _is_bound(sentence, word) else _pronoun(sentence, index, focus)
-    if not subject:
+def rewrite(clause: Clause, said: Sequence[Wording]) -> Wording | None:
+    """None if it points at something, and nothing has been spoken of."""
+    meaning, core = clause.sentence.vector is not None, clause.core
+    picks: dict[int, Phrase] = {}
+
+    def best(slot: str) -> Phrase | None:
+        scored = [
+            (head("antecedent", meaning).odds(features)["take"] * _agrees(phrase, slot), -n, phrase)
+            for n, (phrase, features) in enumerate(candidates(clause, said, slot, picks))
+        ]
+        return max(scored)[2] if scored else None
+
+    for at, phrase in enumerate(core):
+        if phrase.role == "pointer" and (pick := best(slot_of(phrase))):
+            picks[at] = pick
+    if having(core, "pointer") and not picks and not having(core, *SUBJECTS):
         return None
-    new = subject.text if word.text == "two" else str(subject)
-    if word.text == "there":
-        moves = sentence.words[index - 1].text in ("get", "go", "travel", "fly", "drive", "move")
-        new = f"{'to' if moves else 'on' if subject.kind == 'body' else 'in'} {subject}"
-    elif word.text in ("one", "ones"):
-        new = subject.text.split(" in ")[0].split()[-1] if subject.article == "the" else subject.text
-    elif word.text in ("its", "their", "his") or (word.text == "her" and noun_follows):
-        new += "'" if subject.plural and new.endswith("s") else "'s"
-    elif word.clitic:
-        new += " are" if word.text == "they" else " is"
-    return subject, word.start, word.end + len(word.clitic), new
+    if not said:
+        return core
+    gap = head("gap", meaning).odds(gap_features(clause, said), clause.sentence.vector)
+    link = max(("of", "in", "for"), key=gap.__getitem__)
+    left_out = best(link) if gap["none"] < (0.4 if picks or having(core, *SUBJECTS) else 0.7) else None
+    return filled(core, said, picks, link, left_out if left_out and left_out.role in SUBJECTS else None)
 
 
-def _pronoun(sentence: Sentence, index: int, focus: Focus) -> Subject | None:
-    word = sentence.words[index]
-    before = sentence.words[index - 1] if index else word
-    ahead = [following.text for following in sentence.words[index + 1 : index + 5]]
-    noun_follows = any(phrase.start == word.end + 1 for phrase in sentence.phrases)
-    match word.text:
-        case "he" | "him" | "his" | "she" | "her":
-            pronoun = "she" if word.text in ("she", "her") else "he"
-            fitting = [subject for subject in focus.subjects if subject.pronoun in ("", pronoun)]
-            found = subjects.person(replace(focus, subjects=fitting or focus.subjects))
-            return found and replace(found, kind="person", pronoun=pronoun)
-        case "it" if {"to", "that"} & set(ahead[1:]) and _is_dummy(sentence, word):
-            return None
-        case "it" if re.match(r"what time is it|is it \w+ there\b", sentence.text, re.I):
-            return None
-        case "it" | "its":
-            return subjects.thing(focus) or next(iter(focus.subjects), None)
-        case "this" | "that" if before.tag != "noun" or before is word:
-            return subjects.thing(focus) or next(iter(focus.subjects), None)
-        case "they" | "their" if _is_capital(focus):
-            return focus.subjects[1]  # after Japan's capital, the currency is still Japan's
-        case "they" | "them" | "their" | "these" | "those":
-            mutual = sentence.has(lex.RELATING | _MUTUAL) or before.text == "of"
-            mutual &= all(thing.preposition in ("in", "on", "for") for thing in sentence.things)
-            return (subjects.pair(focus) if mutual else None) or subjects.several(focus)
-        case "both" | "two" if before.text != "top" and not sentence.things:
-            return subjects.pair(focus)
-        case "two" if before.text == "the" and len(sentence.things) == 1 and sentence.has(lex.RELATING):
-            return subjects.pair(focus)
-        case "one" | "ones" if before.tag != "grammar" and not noun_follows and ahead[:1] != ["of"]:
-            choice = subjects.several if word.text == "ones" else subjects.thing
-            return None if sentence.has(lex.table("which")) else choice(focus)
-        case "there" if before.text not in lex.BE and not word.clitic and not set(ahead[:1]) & (lex.BE | lex.HELPERS):
-            return subjects.place(focus)
-    return None
+def _agrees(phrase: Phrase, slot: str) -> float:
+    """A person is no "it", and nothing else is "he" or "she"."""
+    person = phrase.chance("person")
+    return person + 0.05 if slot in ("he", "she") else 1.05 - person if slot in ("it", "one", "there") else 1.0
 
 
-def _is_capital(focus: Focus) -> bool:
-    return len(focus.subjects) > 1 and focus.subjects[0].answer and focus.subjects[0].kind == "place"
+def candidates(
+    clause: Clause, said: Sequence[Wording], slot: str, picks: Mapping[int, Phrase]
+) -> Iterator[tuple[Phrase, list[str]]]:
+    """Each earlier phrase, the latest first, with what the `antecedent` head sees of it."""
+    said, core = said[-REACH:], clause.core
+    # "She" may come twice in a question, but "he" and "it" are never the same.
+    taken = {pick.terms for at, pick in picks.items() if slot_of(core[at]) != slot}
+    asked = frozenset().union(*(phrase.terms for phrase in core))
+    mentions: dict[frozenset[str], list[tuple[int, int]]] = {}
+    for age, wording in enumerate(reversed(said)):
+        for at, phrase in enumerate(wording):
+            if phrase.role in NOUNS and phrase.terms and phrase.terms not in taken and not phrase.terms <= asked:
+                mentions.setdefault(phrase.terms, []).append((age, at))
+    phrases = [said[-1 - places[0][0]][places[0][1]] for places in mentions.values()]
+    subjects = having(phrases, *SUBJECTS)
+    near = {phrase: _closeness(clause, phrase) for phrase in subjects}
+    for phrase, places in zip(phrases, mentions.values(), strict=True):
+        seen = [*_looks(phrase), *_history(said, places), f"shares {bool(phrase.terms & asked)}"]
+        if phrase in near:
+            seen.append(f"rank {min(subjects.index(phrase), 3)}")
+        if phrase in near and phrase.vector is not None:
+            seen += [
+                f"near {round(near[phrase] * 10)}",
+                f"behind {min(round((max(near.values()) - near[phrase]) * 25), 4)}",
+            ]
+        kind = "gap" if slot in _PREPOSITIONS else "pointer"
+        crossed = (f"{term} {phrase.role} {phrase.named}" for term in asked)
+        yield phrase, [*seen, *(f"{slot}: {f}" for f in seen), *(f"{kind}: {f}" for f in seen), *crossed]
+    if len(subjects) > 1 and slot in ("they", "of"):
+        first, second = sorted(subjects[:2], key=lambda p: (-mentions[p.terms][-1][0], mentions[p.terms][-1][1]))
+        ages = " ".join(str(min(mentions[p.terms][0][0], 2)) for p in subjects[:2])
+        seen = [slot, f"ages {ages}", f"{first.role} {second.role}", f"latest {_looks(subjects[0])[1]}"]
+        seen += [f"others {bool(having(core, *SUBJECTS))}", *(phrase.word for phrase in core), *asked]
+        yield Phrase(f"{first} and {second}", "thing"), ["pair", *(f"pair {feature}" for feature in seen)]
 
 
-def _is_dummy(sentence: Sentence, word: Word) -> bool:
-    """The "it" of "how long does it take to boil an egg?" stands for nothing."""
-    rest = sentence.following(word.end)
-    empty = rest[0].text in ("take", "mean", "cost", "feel", "like") or rest[0].tag == "quality"
-    own = sentence.has(lex.table("there")) or any(thing.start > word.end for thing in sentence.things)
-    return empty and own and not sentence.has(lex.RELATING) and (rest[2:3] == [] or not rest[2].capital)
+def _looks(phrase: Phrase) -> list[str]:
+    size = min(len(phrase.text.split()), 3)
+    return [
+        phrase.role,
+        f"{phrase.role} plural {phrase.plural}",
+        f"{phrase.article.lower()} named {phrase.named}",
+        f"{size} words",
+    ]
 
 
-def _is_bound(sentence: Sentence, word: Word) -> bool:
-    """In "how did Paris get its name?" the pronoun's subject is in the question itself."""
-    earlier = [thing for thing in sentence.things if thing.end < word.start]
-    if not earlier or word.text in ("there", "that", "this"):
-        return False
-    if word.text in ("he", "him", "his", "she", "her") and not any(thing.named for thing in earlier):
-        return False
-    between = sentence.text[earlier[-1].end : word.start]
-    if word.text in lex.OWNERS:
-        opening = sentence.text[: earlier[0].start].lower().split()
-        return (bool(set(opening) & (lex.HELPERS | lex.BE)) and not earlier[0].preposition) or " and " in between
-    if word is sentence.words[-1] and between.split()[-1:] in (["before"], ["after"]):
-        return False
-    return bool(re.search(r",|\b(?:and|when|if|because|after|before)\b", between))
+def _history(said: Sequence[Wording], places: Sequence[tuple[int, int]]) -> list[str]:
+    """When and how a phrase was used. Each place is a request's age and a position in it, the latest first."""
+    (age, at), (first_age, first_at) = places[0], places[-1]
+    latest, first = said[-1 - age], said[-1 - first_age]
+    phrase, before, after = latest[at], latest[at - 1].word if at else "^", latest[at + 1 : at + 2]
+    rivals = [other for other in having(latest, *SUBJECTS) if other is not phrase]
+    leaned = sum(said[-1 - old][where].carried for old, where in places)
+    opening = first_age == len(said) - 1
+    return [
+        f"age {min(age, 4)} {phrase.role in SUBJECTS}",
+        f"age {min(age, 2)} leaned on {min(leaned, 3)}",
+        f"age {min(age, 2)} opening {opening} {phrase.role in SUBJECTS}",
+        f"age {min(age, 1)} carried {phrase.carried} rivals {min(len(rivals), 2)}",
+        f"leads {not having(latest[:at], *SUBJECTS)} {phrase.role in SUBJECTS}",
+        f"after {before if before in STOP_WORDS else '*'} {bool(rivals)}",
+        f"owner {bool(after) and after[0].word == chr(39) + 's'}",
+        f"came in {' '.join(outline(first[: first_at + 1])[:4])}",
+    ]
 
 
-def _described(sentence: Sentence, article: Word, focus: Focus) -> tuple[Subject, int, int, str] | None:
-    """The subject behind "the company", "that city", or "the tower" for the Eiffel Tower."""
-    phrase = next((p for p in sentence.phrases if p.start == article.end + 1), None)
-    if not phrase or phrase.named or sentence.text[phrase.end :].startswith(" of "):
-        return None
-    noun = phrase.text.lower()
-    subject = next((s for s in focus.subjects[:4] if noun in s.text.lower().split() and noun != s.text.lower()), None)
-    if noun in ("thing", "place") and (subject := subjects.thing(focus)) and not sentence.things[1:]:
-        return subject, article.start, phrase.end, str(subject)
-    if not subject and noun in lex.CATEGORIES and not any(other.named for other in sentence.things):
-        kind = lex.CATEGORIES[noun]
-        subject = subjects.place(focus) if kind == "place" else focus.latest(kind, "")
-        if subject:
-            return subject, article.start, phrase.end, f"the {noun} {subject.text}"
-    if any(other.named for other in sentence.things) and not subject and phrase.aspect:
-        return None  # "when did Sony report those results?"
-    if not subject and article.text != "the" and not among(noun, lex.table("year quarter time")) and focus.subjects:
-        return focus.subjects[0], article.start, phrase.end, f"the {phrase.text} of {focus.subjects[0]}"
-    return (subject, article.start, phrase.end, f"the {subject.text}") if subject else None
+def _closeness(clause: Clause, phrase: Phrase) -> float:
+    vector = clause.sentence.vector
+    return 0.0 if vector is None or phrase.vector is None else float(vector @ phrase.vector)
 
 
-def _lacks_other_side(sentence: Sentence) -> bool:
-    """Whether it names only one of the two subjects that "how does it compare?" needs."""
-    sides = len(sentence.things) + sum(word.text in ("it", "its", "they", "that") for word in sentence.words)
-    return sides < 2 and sentence.has(lex.table("compare differ different difference differences similar"))
+def gap_features(clause: Clause, said: Sequence[Wording]) -> list[str]:
+    core, shape = clause.core, outline(clause.core)
+    topics = [phrase for wording in said[-3:] for phrase in having(wording, *SUBJECTS)]
+    own, pointers = having(core, *SUBJECTS), having(core, "pointer")
+    asked = frozenset().union(*(phrase.terms for phrase in core))
+    repeats = max((len(topic.terms & asked) / (len(topic.terms) or 1) for topic in topics), default=0)
+    state = f"subjects {min(len(own), 2)} pointers {bool(pointers)}"
+    found = [state, f"{state} repeats {(repeats > 0) + (repeats == 1)}", f"ends {' '.join(shape[-3:])}"]
+    found += [*(f"{a}+{b}" for a, b in pairwise(shape)), f"is {' '.join(shape)}", *shape]
+    found += [f"{state} talk of {topic.role}" for topic in topics]
+    found += [f"{state} own {phrase.role} {phrase.named} {phrase.article.lower()}" for phrase in own]
+    found += [f"term {term}" for term in asked]
+    if clause.sentence.vector is not None and topics:
+        found.append(f"{bool(own)} near {min(round(max(_closeness(clause, topic) for topic in topics) * 12), 5)}")
+    return list(dict.fromkeys(found))
 
 
-def _left_out(sentence: Sentence, focus: Focus) -> Subject | None:
-    current, things = focus.subjects[0], sentence.things
-    if not things:
-        chooses = sentence.has(lex.table("which")) and any(degree(word.text)[1] == "er" for word in sentence.words)
-        both = subjects.pair(focus) if chooses or sentence.has(lex.RELATING) else None
+def filled(
+    core: Wording, said: Sequence[Wording], picks: Mapping[int, Phrase], link: str, left_out: Phrase | None
+) -> Wording:
+    """The picks go in place of the pointing words, and what was left out goes after its aspect or at the end."""
+    wording: list[Phrase] = []
+    skip = False
+    for at, phrase in enumerate(core):
+        if phrase.word in ("one", "ones") and at in picks and wording and wording[-1].role in NOUNS:
+            kind = wording.pop()  # "a smart one" is one thing
+            wording.append(replace(picks[at], text=f"{kind.text} {picks[at].text}", article=kind.article, glued=False))
+        elif at in picks and not any(picks[at] == pick for before, pick in picks.items() if before < at):
+            words, skip = _in_place_of(core, at, replace(picks[at], carried=True))
+            if wording and phrase.word in ("it", "they"):
+                wording[-1] = _agreeing(wording[-1], picks[at])
+            wording += words
+        elif skip:
+            skip = False
+        else:
+            wording.append(_in_full(phrase, said))
+    if left_out and not left_out.terms <= frozenset().union(*(phrase.terms for phrase in wording)):
+        aspects = [at for at, phrase in enumerate(wording) if phrase.role == "aspect"]
+        # "The pros and cons of" keeps its two aspects together.
+        aspects = [at for at in aspects if at + 1 == len(wording) or wording[at + 1].word not in ("and", "or", "of")]
+        at = aspects[0] + 1 if link == "of" and aspects else len(wording)
+        for place in (at for at, p in enumerate(wording) if p.word in STAND_INS and p.article == "the"):
+            return (*wording[:place], replace(left_out, carried=True), *wording[place + 1 :])
+        if link == "of" and not aspects:
+            link = "for"
+        if link != "of" and left_out.role in ("place", "person"):
+            link = "in" if left_out.role == "place" else "for"
+        dangling = wording[at - 1].word in _PREPOSITIONS and at == len(wording)
+        wording[at:at] = [Phrase("with" if dangling else link), replace(left_out, carried=True, glued=False)]
+    return tuple(wording)
+
+
+def _agreeing(verb: Phrase, subject: Phrase) -> Phrase:
+    """ "What do they sell?" becomes "what does Lego sell?". A name that ends in s may be either, and is left alone."""
+    forms = _SINGULAR if not subject.plural else {} if subject.named else _PLURAL
+    form = forms.get(verb.word)
+    return replace(verb, text=form.title() if verb.text.istitle() else form) if form else verb
+
+
+def _in_place_of(core: Wording, at: int, pick: Phrase) -> tuple[list[Phrase], bool]:
+    """The words that stand for a pointer, and whether they stand for the phrase after it too."""
+    word, after = core[at].word, core[at + 1] if at + 1 < len(core) else Phrase("?")
+    before, pick = core[at - 1] if at else Phrase("^"), replace(pick, glued=False)
+    if word in _OWNERS and (word != "her" or after.word not in STOP_WORDS | {"?"}):
+        return [pick, Phrase("'" if pick.word.endswith("s") else "'s", glued=True)], False
+    if after.word == "'s" or word in ("they're", "theyre"):
+        return [pick, Phrase("is" if after.word == "'s" else "are")], after.word == "'s"
+    if word == "there":
+        return [Phrase("to" if before.word in ("get", "go", "fly", "travel", "drive") else "in"), pick], False
+    if word in ("one", "ones") and {"the", "a", "an", "which", "my"} & {p.article or p.word for p in core[:at][-3:]}:
+        return [replace(pick, article="")], False
+    return [pick], word in ("this", "that", "these", "those") and (after.role in NOUNS or after.word in STAND_INS)
+
+
+def _in_full(phrase: Phrase, said: Sequence[Wording]) -> Phrase:
+    """Once it was "the Kiel Canal" or "Rosa Parks", "the canal" and "Parks" still are."""
+    if phrase.role == "person" or (phrase.role in NOUNS and phrase.article.lower() == "the"):
+        for earlier in (each for wording in reversed(said[-REACH:]) for each in having(wording, *SUBJECTS)):
+            if earlier.word.endswith(f" {phrase.word}") and " and " not in earlier.word:
+                return replace(earlier, carried=True, glued=False, article=phrase.article and earlier.article)
+    return phrase
+
+
+def swapped(fragment: Wording, request: Wording) -> Wording:
+    """The last request, with each phrase of a fragment in the place of its like. What has no like goes at the end."""
+    wording = [replace(phrase, carried=True) for phrase in request]
+    rest: list[Phrase] = []
+    for phrase in fragment:
+        like = _like(phrase, wording, rest[-1].word if rest else "")
+        if like is None:
+            rest.append(phrase)
+            continue
+        old = wording[like]
+        if phrase.role == "time":
+            phrase = replace(phrase, text=_period(phrase.word, old.text) or phrase.text)
+        article = phrase.article or (old.article if phrase.role in ("aspect", "word") else "")
+        if phrase.word.endswith("est") and old.word.split()[0].endswith("est"):  # "and the smallest?"
+            phrase = replace(old, text=" ".join([phrase.text, *old.text.split()[1:]]), carried=False)
+        wording[like] = replace(phrase, article=article, glued=old.glued)
+        rest = []
+    if any(phrase.terms and phrase.role != "pointer" for phrase in rest):
+        if rest[0].role == "aspect" and (subjects := having(wording, *SUBJECTS)):  # "and revenue?"
+            return (*rest, Phrase("of"), replace(subjects[0], glued=False))
+        if rest[0].role in (*NOUNS, "time"):
+            rest.insert(0, Phrase("in" if rest[0].chance("time", "place") > 0.3 else "for"))
+        wording += rest
+    return tuple(wording)
+
+
+def _period(new: str, old: str) -> str:
+    """What "Q1", "2021" or "the year before" makes of "Q4 2024". Empty if it takes the whole place."""
+    step = ("after" in new or "following" in new) - ("before" in new or "previous" in new)
+    if step and "year" in new:
+        return re.sub(r"\d{4}", lambda year: str(int(year[0]) + step), old)
+    part = next((part for part in (r"\d{4}", r"(?i)q[1-4]") if re.fullmatch(part, new) and re.search(part, old)), "")
+    return re.sub(part, new.upper(), old) if part else ""
+
+
+def _like(new: Phrase, wording: Sequence[Phrase], preposition: str) -> int | None:
+    def likeness(at: int) -> float:
+        old = wording[at]
+        if new.role == "time" or old.role == "time":  # a quarter replaces a quarter, and a year a year
+            return (new.role == old.role) * (1 + (new.text.isdecimal() == old.text.isdecimal()))
+        if new.word.endswith("est") and old.word.split()[0].endswith("est") and " " not in new.word:
+            return 9
+        if new.role not in NOUNS or old.role not in NOUNS:
+            return 0
+        linked = at > 0 and wording[at - 1].word == preposition
         if (
-            focus.search
-            and focus.last is focus.search
-            and all(w.tag == "grammar" or w.text == "year" for w in sentence.words)
+            preposition in (*_PREPOSITIONS, "among", "without", "per")
+            and not linked
+            and (preposition not in ("for", "in", "of") or new.role not in SUBJECTS)
         ):
-            return Subject(focus.search.text.rstrip("?.! "))  # a bare "why?" asks it of the whole last request
-        return both or (subjects.thing(focus) if not current.named else None) or current
-    if any(current.text.lower().removesuffix("s") in thing.text.lower() for thing in things):
-        return None
-    if _CHOOSING.match(sentence.text) and not any(thing.named for thing in things) and " or " not in sentence.text:
-        return subjects.pair(focus)
-    if _lacks_other_side(sentence) and not sentence.has(lex.table("of between")):
-        return current
-    headless = any(is_superlative(word) for word in sentence.words) and not any(p.ranked for p in sentence.phrases)
-    if headless and all(thing.preposition in ("in", "on") for thing in things):
-        return current  # "what is the largest in Africa?"
-    if _HALF_SAID.search(sentence.text) and not any(
-        thing.kind and thing.preposition not in ("on", "for", "from", "to") for thing in things
-    ):
-        return current
-    if any(thing.named for thing in things):
-        return None
-    touring = sentence.has(_OF_PLACES) or any(among(thing.head, _SIGHTS) for thing in things)
-    touring |= all(thing.ranked and among(thing.head, _OF_LANDS) for thing in things) and not sentence.has(_ANYWHERE)
-    touring |= bool(_TOURING.search(sentence.text))
-    if touring and (here := next((s for s in focus.subjects[:4] if s.kind == "place"), None)):
-        return here
-    if sentence.has(_OTHERS) or all(_is_part(sentence, thing, focus) for thing in things):
-        return current
-    return None
+            return 0  # "and among women?" narrows the question
+        roles = sum((old.chance(role) * new.chance(role)) ** 0.5 for role in NOUNS)
+        meaning = 0 if old.vector is None or new.vector is None else float(old.vector @ new.vector)
+        both = (old.role in SUBJECTS) == (new.role in SUBJECTS)
+        return (roles + meaning + 0.5 * linked + 0.5 * (old.named == new.named)) * (both or roles > 0.5) + both
 
-
-def _is_part(sentence: Sentence, thing: Phrase, focus: Focus) -> bool:
-    """Whether a noun needs the topic. "The locks" and "which flour?" take one for granted; "pandas" brings its own."""
-    if among(focus.subjects[0].text.lower().split()[-1], frozenset({thing.head, thing.head.removesuffix("s")})):
-        return len(thing.words) == 1 and not thing.ranked
-    compound = len(thing.words) > 1 or any(aspect.start == thing.end + 1 for aspect in sentence.aspects)
-    general = sentence.has(lex.table("invented discovered")) or among(thing.head, lex.UNIQUE | {"planet", "animal"})
-    if compound or general or thing.ranked or thing.preposition in ("of", "about") or not focus.searching:
-        return False
-    before = sentence.text[: thing.start].lower()
-    process = re.search(r"(?:[st]ion|ment)$", thing.head) and not before.endswith("causes ")
-    dependent = among(thing.head, lex.PARTS) or bool(process and thing.head not in lex.ABSTRACTS)
-    if thing.article == "the" and re.search(r"\bworks?\W*$", sentence.text) and not thing.head.endswith("s"):
-        return False
-    if thing.article == "the" and (dependent or not before.endswith("the ") or re.search(r"[eo]r$", thing.head)):
-        return True
-    sought = thing.article in ("the", "any", "some") or before.endswith(("which ", "what ", "how many "))
-    return (
-        _is_dwelt_on(focus)
-        and sentence.words[0].tag == "grammar"
-        and (sought or (dependent and not INTRODUCING.match(sentence.text)))
-    )
-
-
-def _is_dwelt_on(focus: Focus) -> bool:
-    """A subject that was asked about in the round, or twice, is likely to be asked about again."""
-    current = focus.subjects[0]
-    asked = [side.lookup.text for side in focus.sides[-2:] if current.text in side.lookup.text]
-    in_the_round = any(not _NARROW.match(text) and not parse(text).has(lex.MEASURES | lex.ROLES) for text in asked)
-    return current.kind not in ("person", "company") and (len(asked) > 1 or in_the_round)
-
-
-def _attach(sentence: Sentence, subject: Subject) -> str:
-    if sentence.words and sentence.words[-1].text in lex.PREPOSITIONS:
-        return extend(sentence.text, f"({subject})")
-    if sentence.has(lex.RELATING) and sentence.things:
-        return extend(sentence.text, f"{'from' if 'differ' in sentence.text else 'with'} {subject}")
-    if re.search(r"\b(?:role|contributions?) of", sentence.text):
-        return extend(sentence.text, f"in {subject}")
-    if sentence.aspects and not sentence.text[sentence.aspects[-1].end :].startswith(" of "):
-        end = sentence.aspects[-1].end
-        return splice(sentence.text, end, end, f" of {subject}")
-    return extend(sentence.text, f"in {subject}" if subject.kind == "place" else f"({subject})")
+    free = [at for at, old in enumerate(wording) if old.carried]
+    best = max(free, key=likeness, default=None)
+    return best if best is not None and likeness(best) > 0 else None

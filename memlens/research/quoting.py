@@ -1,18 +1,38 @@
 """The built-in engine writes no prose of its own about a page: it chooses sentences, and quotes them."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
-from memlens.research import lexicon as lex
-from memlens.research.grammar import Sentence
-from memlens.research.meaning import Meaning
-from memlens.research.questions import HONORIFICS, Mark, Question, concepts, names_in, periods, read_question, respelled
+from memlens.research.asks import Search
+from memlens.research.measures import NAMES, concept, concepts, periods, wanted
+from memlens.research.phrases import NOUNS, SUBJECTS, having, written
 from memlens.research.sources import Page
+from memory import MiniLM
+from memory.language import NUMBERS, cached, respell
 
 OVERVIEW = 5  # sentences for "tell me about ..."
-ANSWER = 2  # sentences for a question
-_RELATIVE = re.compile(rf"'s (?:\w+ )?({'|'.join(sorted(lex.RELATIVES))})s?\b")
+MOST_SENTENCES, FINALISTS, MOST_WORDS = 24, 3, 12  # one search embeds so many sentences, then words of the closest
+AKIN = 0.55  # two words this close mean much the same: "grave" and "buried"
+
+# These ask for an answer, and say nothing of what it holds.
+_IDLE = concepts(
+    """tell show give explain describe define summarize summarise summary overview key main point highlight takeaway
+    detail fact information info discuss say happen mean latest figure number result report call earnings quarter
+    fiscal perform go get take make use bring pay work thing someone interesting company city country planet world many
+    brief quick anyway exactly actually consider famous today like compare know learn hear want need talk let look find
+    locate often wasnt mount mt"""
+)
+_MEASURES = frozenset(map(concept, NAMES))
+_FIGURE = rf"(?<![\w,])(?!\d{{4}}\b)\d|\b(?:no|{'|'.join(NUMBERS)})\b"  # a year is no amount
+_FORMS = {  # what the answer to each kind of question has in it
+    r"^when\b|\b(?:what|which) year|^how old": r"\b\d{4}\b|\d (?:BC|AD)|AD \d|centur",
+    r"\bhow long (?:do|did|ago|ha|will|is a (?:day|year))": r"\b(?:minute|hour|day|week|month|year)s\b|\d{4} to \d{4}",
+    r"\bhow (?:many|much|tall|high|big|large|long|far|deep|heavy|fast|hot|cold)\b": _FIGURE,
+    r"^where\b": r"\b(?:in|at|on|near|along|between) (?:the )?(?:\w+ of )?[A-Z]|\b[Hh]abitat",
+    r"^whom?\b(?! is| was| are|'s)": r"\b[A-Z][a-z]+ [A-Z]|^(?:He|She)\b|[a-z] [A-Z]",
+}
 
 
 @dataclass(frozen=True)
@@ -21,97 +41,152 @@ class Quote:
     page: Page
     about: str = ""  # whose sentence it is, when the question does not make that plain
 
-
-def quotes(request: str, pages: Sequence[Page], said: str = "", meaning: Meaning | None = None) -> list[Quote]:
-    """The sentences that answer best, leaving out any that were `said` before. There are none if nothing answers."""
-    known = " ".join(text for page in pages for text in (page.title, *page.passages))
-    question = read_question(respelled(request, known), pages)
-    pool = [quote for quote in _eligible(question, pages) if quote.text not in said]
-    if not pool or said or not (question.words or question.form):
-        return _attributed(question.asked, _overview(question.asked, pool))
-    marks = {quote: question.mark(quote.text) for quote in pool}
-    ranked = sorted(pool, key=marks.__getitem__, reverse=True)
-    chosen = _by_words(question, ranked, marks) if names_in(question.asked) <= concepts(known) else []
-    whole = chosen and concepts(" ".join(question.words)) <= concepts(" ".join(quote.text for quote in chosen))
-    if meaning and not (whole and question.fits(ranked[0].text) and (len(chosen) == 1 or question.form)):
-        by_text = {quote.text: quote for quote in reversed(ranked)}
-        closest = [by_text[text] for text in meaning.closest(question, [quote.text for quote in ranked])]
-        chosen = [*closest[:1], *chosen] if whole or len(chosen) > ANSWER else [*closest, *chosen][:ANSWER]
-    return _attributed(question.asked, [quote for quote in pool if quote in chosen])
+    def __str__(self) -> str:
+        return f"{self.about}: “{self.text}”" if self.about else f"“{self.text}”"
 
 
-def _eligible(question: Question, pages: Sequence[Page]) -> list[Quote]:
-    """The sentences on the subject, period and measure or role that were asked about. A near one is a wrong one."""
-    asked, subject, words = question.asked, question.subject, question.words
-    on_it = [p for p in pages if 2 * len(subject & concepts(f"{p.title} {' '.join(p.passages)}")) >= len(subject)]
-    pool = [Quote(text, page) for page in on_it for text in dict.fromkeys(page.passages)]
-    pool = [quote for quote in pool if periods(asked.text) <= periods(quote.page.title) | periods(quote.text)]
-    if measures := concepts(" ".join(word for word in words if word in lex.MEASURES | lex.ROLES)):
-        pool = [quote for quote in pool if measures & concepts(quote.text)]
-    verbs = [word for word in asked.words[1:] if word.tag == "verb"]
-    if relative := _RELATIVE.search(asked.text):  # her death is no answer to "when did her husband die?"
-        deeds = [verb.text for verb in verbs if verb.start > relative.end() and verb.text in words]
-        pool = [quote for quote in pool if concepts(" ".join([relative[1], *deeds])) <= concepts(quote.text)]
-    # A page's first sentence can describe its subject ("the red planet"), but a name there is only mentioned.
-    reach = None if (words or question.form or verbs) and not names_in(asked) & subject else 4
-    heading = " ".join(f"{page.title} {_opening(' '.join(page.passages[:1]), reach)}" for page in on_it)
-    if other := subject - HONORIFICS - concepts(heading):
-        # On a page about something else, a sentence must name the subject, and open with it to give its figure.
-        reach = 3 if question.wants_figure or not (words or verbs) else None
-        pool = [q for q in pool if other & concepts(_opening(q.text, reach)) and re.search(question.form, q.text)]
-    return pool
+@dataclass(frozen=True)
+class Sought:
+    """What a question wants of one page's sentences."""
 
-
-def _opening(text: str, words: int | None) -> str:
-    return " ".join(text.split()[:words])
-
-
-def _by_words(question: Question, ranked: list[Quote], marks: Mapping[Quote, Mark]) -> list[Quote]:
-    """The best of the sentences, if it holds half of the words wanted."""
-    asked, wanted = question.asked, concepts(" ".join(question.words))
-    if question.wants_figure:
-        ranked = [quote for quote in ranked if marks[quote][1]] or ranked
-    held, fits, *_ = best = marks[ranked[0]]
-    if 2 * held < len(wanted) or not (fits or (wanted and not question.wants_figure)):
-        return []
-    chosen = [q for q in ranked if marks[q] == best][: 1 if question.form or asked.has(lex.MEASURES) else ANSWER]
-    if asked.has(lex.table("and or")):  # each thing's page has its say
-        for thing in asked.things:
-            own = [quote for quote in ranked if marks[quote][0] == held and _is_on(quote.page, thing.text)]
-            chosen += [] if set(own) & set(chosen) else own[:1]
-    for part in ({*concepts(phrase.text)} & wanted for phrase in asked.aspects):  # "revenue and margin" wants both
-        if part and not any(part <= concepts(quote.text) for quote in chosen):
-            chosen += [quote for quote in ranked if part <= concepts(quote.text)][:1]
-    return chosen
-
-
-def _is_on(page: Page, thing: str) -> bool:
-    return concepts(thing) <= concepts(page.title)
-
-
-def _attributed(asked: Sentence, chosen: list[Quote]) -> list[Quote]:
-    """A quote says whose it is when several things are quoted, or when the question only described its subject."""
-    name = re.split(r"[,:(|]| [-–—] ", chosen[0].page.title)[0].strip() if chosen else ""
-    described = 0 < len(name.split()) <= 3 and not concepts(name) & concepts(asked.text)
-    if described and re.match(rf"(?i)(?:s?he|his|her|its?|{re.escape(name)}) ", chosen[0].text):
-        return [replace(chosen[0], about=name), *chosen[1:]]
-    named = [next((thing.text for thing in asked.things if _is_on(quote.page, thing.text)), "") for quote in chosen]
-    if len(set(named) - {""}) < 2:
-        return chosen
-    return [replace(quote, about=name) for quote, name in zip(chosen, named, strict=True)]
-
-
-def _overview(asked: Sentence, pool: list[Quote]) -> list[Quote]:
-    """The opening of the best page or, for "Nvidia and Intel", of the best page about each."""
-    pages = dict.fromkeys(
-        next((quote.page for quote in pool if _is_on(quote.page, thing.text)), pool[0].page)
-        for thing in (asked.things if pool else ())
-    ) or dict.fromkeys(quote.page for quote in pool[:1])
-    brief = asked.words[0].text in ("who", "what", "which") and not asked.aspects
-    most = max(2, (3 if brief else OVERVIEW) // max(1, len(pages)))
-    return [quote for page in pages for quote in [quote for quote in pool if quote.page is page][:most]]
+    words: dict[str, str]  # by concept; the page's own subject is not among them
+    needed: frozenset[str]  # names, and the noun that each phrase ends in: the heart of "how big is its heart?"
+    form: str
+    on_subject: bool  # the page is about what the question is about
 
 
 def quoted(chosen: Sequence[Quote]) -> str:
-    lines = [f"{quote.about}: “{quote.text}”" if quote.about else f"“{quote.text}”" for quote in chosen]
-    return lines[0] if len(lines) == 1 else "\n".join(f"• {line}" for line in lines)
+    return str(chosen[0]) if len(chosen) == 1 else "\n".join(f"• {quote}" for quote in chosen)
+
+
+def quotes(search: Search, pages: Sequence[Page], said: str = "", model: MiniLM | None = None) -> list[Quote]:
+    """The sentences that answer, leaving out any that were `said` before. There are none if nothing answers."""
+    sought = {page: _sought(search, page) for page in pages}
+    if any(each.on_subject for each in sought.values()):
+        sought = {page: each for page, each in sought.items() if each.on_subject}
+    pool = [
+        Quote(text, page)
+        for page in sought
+        for text in dict.fromkeys(page.passages)
+        if text not in said and _may_answer(search, text, page, sought[page])
+    ]
+    subjects = [p for p in having(search.wording, *SUBJECTS) if any(_titles(page, p.text) for page in sought)]
+    if (
+        len({_name(page) for page in sought}) > 1
+        and len(subjects) > 1
+        and {"and", "or", "from", "than", "to", "with", "vs"} & {p.word for p in search.wording}
+    ):  # "Nvidia and Intel": each page has its say
+        parts = [tuple(p for p in search.wording if p is own or p not in subjects) for own in subjects]
+        each = [quotes(Search(part), pages, said, model)[:2] for part in parts]
+        return [Quote(q.text, q.page, own.text) for own, found in zip(subjects, each, strict=True) for q in found]
+    plain = next((q.page for q in pool if sought[q.page].on_subject and (said or not sought[q.page].words)), None)
+    if plain and (said or not sought[plain].form or search.text.lower().startswith("who")):
+        brief = search.wording[0].word in ("who", "what", "which") and not having(search.wording, "aspect")
+        chosen = [quote for quote in pool if quote.page is plain][: 3 if brief else OVERVIEW]
+    else:
+        chosen = _best(search, pool, sought, None) or (_best(search, pool, sought, model) if model else [])
+    if chosen and not concepts(name := _name(chosen[0].page)).keys() & concepts(search.text).keys():
+        described = re.match(rf"(?:He|She|His|Her|Its?|{re.escape(name)}) ", chosen[0].text) and len(name.split()) < 4
+        chosen[0] = Quote(chosen[0].text, chosen[0].page, name if described else "")
+    return chosen
+
+
+def _name(page: Page) -> str:
+    return re.split(r"[,:(|]| [-–—] ", page.title)[0].strip()
+
+
+def _titles(page: Page, name: str) -> bool:
+    return bool(concepts(name)) and _mended(name, page).keys() <= concepts(page.title).keys()
+
+
+def _mended(text: str, page: Page) -> dict[str, str]:
+    """A word that the page lacks, one slip away from a word that it has, is that word."""
+    known = concepts(" ".join((page.title, *page.passages)))
+    words = (word if key in known else respell(word, known.values()) or word for key, word in concepts(text).items())
+    return {concept(word): word for word in words}
+
+
+def _sought(search: Search, page: Page) -> Sought:
+    title, opening = concepts(page.title).keys(), concepts(" ".join(page.passages[:1])).keys()
+    asked = _mended(written([p for p in search.wording if p.role not in ("time", "pad")]), page)
+    subject: set[str] = set()
+    for phrase in having(search.wording, *NOUNS):
+        own = _mended(phrase.text, page).keys()
+        # A page's first sentence may describe its subject ("the red planet"), but a name there is only mentioned.
+        described = len(own) > 1 and own <= opening and not phrase.named and phrase.role in SUBJECTS
+        if (own & title and phrase.role in SUBJECTS) or (described and not asked.keys() & title):
+            subject |= own & (title | opening)
+    subject = subject or {key for key in asked if key in title and key not in _IDLE}
+    form = next((form for kind, form in _FORMS.items() if re.search(kind, search.text, re.I)), "")
+    idle = {*_IDLE, *title, *subject, *periods(search.text)} | (
+        {"length", "old"} if "{4}" in form and form != _FIGURE else set()
+    )
+    words = {key: word for key, word in asked.items() if key not in idle}
+    if concept("population") in words:
+        words.pop(concept("live"), None)
+    nouns = [(phrase, list(_mended(phrase.text, page))) for phrase in having(search.wording, *NOUNS)]
+    needed = {key for phrase, keys in nouns for key in (keys if phrase.named else keys[-1:])}
+    owned = (after for before, after in pairwise(search.wording) if before.word in ("'s", "'") and before.glued)
+    needed |= {key for phrase in owned if phrase.role == "word" for key in concepts(phrase.text)}
+    if not form and any(word in NAMES for word in words.values()):
+        form = _FIGURE
+    return Sought(words, frozenset(needed & words.keys()), form, bool(subject))
+
+
+def _may_answer(search: Search, text: str, page: Page, sought: Sought) -> bool:
+    """A sentence on another period, or about the page's subject when the question's is another, is a wrong one."""
+    if not periods(search.text) <= periods(page.title) | periods(text):
+        return False
+    if sought.on_subject or (re.match("(?i)wh(?:o|ich|at)", search.text) and len(sought.words) > 1):
+        return True
+    return bool(concepts(" ".join(text.split()[:4])).keys() & (sought.needed or sought.words.keys()))
+
+
+def _best(search: Search, pool: Sequence[Quote], sought: dict[Page, Sought], model: MiniLM | None) -> list[Quote]:
+    """The sentence that holds most of what is sought: over half of it, with every noun. With a model, akin will do."""
+    pool = [quote for quote in pool if re.search(sought[quote.page].form, quote.text)]
+    if model:
+        question = " ".join(dict.fromkeys(word for each in sought.values() for word in each.words.values()))
+        pool = sorted(pool[:MOST_SENTENCES], key=lambda quote: -_closeness(question, quote.text, model))[:FINALISTS]
+    marks: dict[Quote, tuple[float, bool, bool, int]] = {}
+    for quote in pool:
+        wants, has = sought[quote.page], concepts(quote.text)
+        held = {
+            key: 1.0 if key in has else _akin(word, has, None if key in _MEASURES else model)
+            for key, word in wants.words.items()
+        }
+        share = sum(held.values()) / len(held) if held else float(wants.on_subject)
+        measures = [held[key] for key in held if key in _MEASURES]  # these tell by themselves
+        if (share > 0.5 or (any(measures) and all(measures) and len(held) < 4 and "".join(held).isalpha())) and all(
+            held[key] for key in wants.needed
+        ):
+            own = sum(word in quote.text.lower() for word in concepts(search.text).values() if concept(word) in held)
+            opens = next((key for key in has if key not in concepts(quote.page.title)), "") in held
+            counts = bool(re.search(rf"(?:{_FIGURE})[\w,.]* (?:\w+ )?(?:{'|'.join(held)})", quote.text.lower()))
+            marks[quote] = (
+                share,
+                counts and "how many" in search.text.lower(),
+                opens and not wanted(search.text).word,
+                own,
+            )
+    ranked = sorted(marks, key=marks.__getitem__, reverse=True)
+    chosen = [quote for quote in ranked if marks[quote] == marks[ranked[0]]]
+    aspects = having(search.wording, "aspect")
+    if not chosen and len(aspects) == 2 and "and" in search.text.split():  # "revenue and margin" takes a sentence each
+        halves = [Search(tuple(p for p in search.wording if p is not other)) for other in aspects[::-1]]
+        return list(dict.fromkeys(q for half in halves for q in quotes(half, list(sought), "", model)[:1]))
+    return chosen[: 1 if chosen and sought[chosen[0].page].form else 2]
+
+
+def _akin(word: str, has: dict[str, str], model: MiniLM | None) -> float:
+    if not model or not word.isalpha():
+        return 0.0
+    closest = max((_closeness(word, other, model) for other in list(has.values())[:MOST_WORDS]), default=0.0)
+    return closest if closest >= AKIN else 0.0
+
+
+def _closeness(first: str, second: str, model: MiniLM) -> float:
+    return float(_vector(first, model) @ _vector(second, model))
+
+
+_vector = cached(4096)(lambda text, model: model([text])[0])

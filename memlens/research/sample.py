@@ -1,17 +1,15 @@
 """Sample sources: a few documents and weather readings, so that the agent works with no network."""
 
 import csv
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from memlens.research.measures import concepts, periods
 from memlens.research.passages import relevance, sentences
-from memlens.research.questions import concepts, names_in, periods, respelled
-from memlens.research.sources import Found, Page, Reading, Report, SourceError
-from memlens.research.tagging import parse
+from memlens.research.sources import Conditions, Found, Page, Report, SourceError
 from memlens.settings import DATA
-from memory.language import terms
+from memory.language import respell, terms
 
 MOST_PAGES = 3
 
@@ -25,17 +23,13 @@ class Document:
     names: tuple[str, ...]
     text: str
 
-    def is_about(self, query: str) -> bool:
-        return any(concepts(name) <= concepts(query) for name in self.names)
-
-    def tells_of(self, words: set[str]) -> bool:
-        """One word is enough only if it is a name."""
-        names = concepts(" ".join(re.findall(r"\b[A-Z]\w+", self.text)))
-        told = any(words <= concepts(sentence) for sentence in sentences(self.text))
-        return told and (len(words) > 1 or bool(words & names))
-
-    def has(self, names: set[str]) -> bool:
-        return names <= concepts(f"{self.title} {self.text}")
+    def claim(self, asked: set[str]) -> int:
+        """3 if the query has one of its names, 2 for a word of its title, 1 if one sentence has most of the query."""
+        if any(concepts(name).keys() <= asked for name in self.names):
+            return 3
+        if any(word.isalpha() and key in asked for key, word in concepts(self.title.split(",")[0]).items()):
+            return 2
+        return int(any(2 * len(asked & concepts(sentence).keys()) > len(asked) for sentence in sentences(self.text)))
 
 
 class SampleSources:
@@ -58,17 +52,11 @@ class SampleSources:
             return list(csv.DictReader(source))
 
     def search(self, query: str) -> Found:
-        query = respelled(query, " ".join(document.title for document in self.documents))
-        asked = parse(query)
-        things, names = asked.things, names_in(asked)
+        titles = concepts(" ".join(document.title for document in self.documents)).values()
+        asked = set(concepts(" ".join(respell(word, titles) or word for word in concepts(query).values())))
         current = [one for one in self.documents if not periods(one.title) or periods(query) <= periods(one.title)]
-        # A page on Everest is no answer to "the highest mountain in Peru".
-        matches = [one for one in current if one.is_about(query) and (names & concepts(one.title) or one.has(names))]
-        # Failing that, a part of a title will do ("the burj"), and then a sentence that has all that was spoken of.
-        parts = [concepts(thing.text) for thing in things if len(things) == 1 or thing.named]
-        matches = matches or [one for one in current if any(set() < part <= concepts(one.title) for part in parts)]
-        spoken_of = names or set().union(*(concepts(thing.text) for thing in things))
-        matches = matches or [one for one in current if one.tells_of(spoken_of)]
+        claims = {document: document.claim(asked) for document in current}
+        matches = [document for document, claim in claims.items() if claim == max(1, *claims.values())]
         texts = [f"{document.title} {' '.join(document.names)} {document.text}" for document in matches]
         ranked = sorted(zip(relevance(query, texts), matches, strict=True), key=lambda pair: -pair[0])
         pages = (Page(f"{found.title} (sample)", found.file, tuple(sentences(found.text))) for _, found in ranked)
@@ -83,6 +71,6 @@ class SampleSources:
                 celsius, feels_like, humidity, wind = (
                     float(row[key]) for key in ("celsius", "feels", "humidity", "wind")
                 )
-                now = Reading(celsius, row["sky"], feels_like, humidity, wind)
+                now = Conditions(celsius, row["sky"], feels_like, humidity, wind)
                 return Report(row["place"], row["region"], row["country"], now, "sample readings")
         raise SourceError("The sample readings do not cover that place; live sources reach the whole world.")

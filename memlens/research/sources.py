@@ -30,7 +30,7 @@ class Found:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Conditions:
     celsius: float
     sky: str = ""  # lower case: "light rain"
     feels_like: float | None = None
@@ -52,7 +52,7 @@ class Report:
     place: str
     region: str  # empty when unknown, as is the country
     country: str
-    now: Reading
+    now: Conditions
     provider: str
     days: tuple[Day, ...] = ()  # today first; none when there is no forecast
     credit: str = ""

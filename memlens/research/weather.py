@@ -1,30 +1,53 @@
-"""Put a weather report into words."""
+"""The day and the unit of a weather question, and its report in words."""
 
 import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 
-from memlens.research import lexicon as lex
-from memlens.research.focus import Weather
-from memlens.research.sources import Day, Reading, Report
-from memory.language import MONTHS, NUMBERS, WEEKDAYS
+from memlens.research.asks import Weather
+from memlens.research.phrases import Phrase
+from memlens.research.sources import Conditions, Day, Report
+from memory.language import MONTHS, NUMBERS, WEEKDAYS, respell
 
-NO_REPORT = "No weather for "
-REPORT_OPENINGS = ("Weather in ", NO_REPORT)
-_REPORTED = re.compile(rf"^(?:{'|'.join(REPORT_OPENINGS)})([^,:(\n]+?)(?:[,:]| \()", re.M)
 _COUNTS = NUMBERS | {"couple": 2, "few": 3}
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+    fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+_NOW = frozenset(("now", "right", "today", "at", "the", "moment", "present", "currently", "later"))
+_UNITS = {"fahrenheit": "Fahrenheit", "f": "Fahrenheit", "kelvin": "Kelvin", "celsius": "", "centigrade": "", "c": ""}
 _FALLING = {"rain": ("rain", "drizzle", "shower", "thunder"), "snow": ("snow", "sleet")}
 
 
-def place_reported(reply: str) -> str:
-    match = _REPORTED.search(reply)
-    return match[1] if match else ""
+def places_in(wording: Sequence[Phrase], is_place: Callable[[Phrase], bool]) -> tuple[str, ...]:
+    """ "Paris, Texas" is one place, but "Paris, Rome and Oslo" are three."""
+    found = [at for at, phrase in enumerate(wording) if is_place(phrase) and not respell(phrase.word, _UNITS)]
+    for at in range(1, len(wording) - 1):  # a name beside a place and a comma is its town or its region
+        pair = {at - 1, at + 1}
+        if wording[at].word == "," and pair & {*found} and all(_may_name(wording[n]) for n in pair - {*found}):
+            found = sorted({*found, *pair})
+    listed = bool(found) and any(phrase.word in ("and", "or") for phrase in wording[found[0] : found[-1]])
+    places: list[str] = []
+    for at in found:
+        within = at - 2 in found and wording[at - 1].word in (",", "in") and not listed
+        places.append(f"{places.pop()}, {wording[at].text}" if within else wording[at].text)
+    return tuple(dict.fromkeys(places))
 
 
-def report_on(name: str, reply: str) -> str:
-    """The part of a saved reply that is about one of several places or sides."""
-    blocks = re.split(r"\n(?=Weather in |No weather for |• [^“\n]{1,80}: )", reply)
-    opening = re.compile(rf"(?:Weather in |No weather for |• ){re.escape(name.split(',')[0])}\b", re.I)
-    return "\n".join(block for block in blocks if opening.match(block)) or reply
+def _may_name(phrase: Phrase) -> bool:
+    return phrase.named and phrase.role not in ("pad", "time") and bool(phrase.terms) and phrase.word not in _UNITS
+
+
+def amended(ask: Weather, days: Sequence[Phrase], words: set[str]) -> Weather:
+    """The question, with the day and the unit that a message gives."""
+    later = [day.text.removesuffix("'s") for day in days if not set(day.word.removesuffix("'s").split()) <= _NOW]
+    when = later[-1] if later else "" if days else ask.when or "in the coming days" * ("forecast" in words)
+    when = re.sub(r"(?i)(?:the )?(?:next|following) day$", "the day after", when)
+    if step := re.match(r"(?i)(.*(?:day|week)s?) (after|later|before|earlier|from \w+)(?: that)?$", when):
+        start = ask.when.removeprefix("on ") if "from" not in step[2] else ""  # from the day last spoken of
+        when = f"{step[1]} {'before' if step[2] in ('before', 'earlier') else 'after'} {start or 'today'}"
+    units = [_UNITS[unit] for word in sorted(words) if (unit := respell(word, _UNITS))]
+    falling = next((kind for kind in _FALLING if any(word.startswith(kind) for word in words)), "")
+    return replace(ask, when=when, unit=next((u for u in units if u != ask.unit), ask.unit), falling=falling)
 
 
 def degrees(celsius: float, unit: str) -> str:
@@ -33,7 +56,7 @@ def degrees(celsius: float, unit: str) -> str:
     return f"{round(celsius * 1.8 + 32)}°F" if unit else f"{round(celsius, 1) + 0:g}°C"
 
 
-def reading_text(now: Reading, unit: str = "") -> str:
+def reading_text(now: Conditions, unit: str = "") -> str:
     details = [degrees(now.celsius, unit), now.sky]
     if now.feels_like is not None:
         details.append(f"feels like {degrees(now.feels_like, unit)}")
@@ -72,9 +95,9 @@ def describe(ask: Weather, place: str, report: Report) -> str:
         return f"{text} That is now: the forecast runs only from today to {end.day} {end:%B}."
     if ask.when:
         return f"{text} That is now: I have only the current reading, and no forecast."
-    if ask.about in _FALLING and report.now.sky:
-        falling = any(word in report.now.sky for word in _FALLING[ask.about])
-        return f"{text} It is {'' if falling else 'not '}{ask.about}ing at the moment."
+    if ask.falling and report.now.sky:
+        falling = any(word in report.now.sky for word in _FALLING[ask.falling])
+        return f"{text} It is {'' if falling else 'not '}{ask.falling}ing at the moment."
     return text
 
 
@@ -91,18 +114,20 @@ def _dates(when: str, known: list[date]) -> list[date]:
         return [day + timedelta(days) for day in _dates(when[step.end() :], known)]
     if {"yesterday", "last"} & set(words):
         return []
-    if words in (["tonight"], ["today"]):
+    if words[-1:] in (["tonight"], ["today"]) or (
+        words[:1] == ["this"] and words[-1] in ("morning", "afternoon", "evening")
+    ):
         return [today]
-    if words[-1:] in (["tomorrow"], ["tmrw"]):
+    if {"tomorrow", "tmrw"} & set(words):
         return [today + timedelta(1)]
     if "/" in when:
         return []  # 3/4 is in March for some and in April for others
-    if nth := next((n for n, name in enumerate(lex.ORDINALS, 1) if name in words), 0):
+    if nth := next((n for n, name in enumerate(_ORDINALS.split(), 1) if name in words), 0):
         when = f"{nth + 20 * ('twenty' in words) + 30 * ('thirty' in words)} {when}"
     number = re.search(r"\b\d\d?(?!\d)", when)
     count = int(number[0]) if number else next((_COUNTS[word] for word in words if word in _COUNTS), len(known))
     if {"day", "days"} & set(words):
-        return [today + timedelta(count)] if words[0] == "in" else known[1:][:count]
+        return [today + timedelta(count)] if words[0] == "in" and "coming" not in words else known[1:][:count]
     if number:
         months = [index for index, name in enumerate(MONTHS, 1) if name[:3] in {word[:3] for word in words}]
         year = re.search(r"\d{4}", when)

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from memlens.research.sources import Day, Reading, SourceError
+from memlens.research.sources import Conditions, Day, SourceError
 from tests.support.loopback import drip_body, drip_headers, hang, html_page, sending
 from tests.support.web_server import FORECAST, GEOCODING, OWM_WEATHER, WEATHER_KEY
 
@@ -59,13 +59,13 @@ def test_an_unknown_place_is_not_guessed(web, key, typed):
 
 def test_open_meteo_gives_the_reading_and_its_credit(web):
     report = web.sources().weather("Mumbai")
-    assert (report.now, report.days) == (Reading(3, "light rain", None, 60, 12.5), ())
+    assert (report.now, report.days) == (Conditions(3, "light rain", None, 60, 12.5), ())
     assert report.provider == "Open-Meteo" and "CC BY 4.0" in report.credit
 
 
 def test_openweathermap_gives_celsius_and_kilometres_an_hour(web):
     report = web.sources(openweather_api_key=WEATHER_KEY).weather("Mumbai")
-    assert (report.now, report.provider) == (Reading(3, "haze", 4, 70, 18), "OpenWeatherMap")
+    assert (report.now, report.provider) == (Conditions(3, "haze", 4, 70, 18), "OpenWeatherMap")
     assert web.asked(GEOCODING) == web.asked(FORECAST) == []
 
 

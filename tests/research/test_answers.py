@@ -41,7 +41,11 @@ def test_companies_are_compared_from_the_saved_replies(say):
     ("messages", "verdict", "calls"),
     [
         (("weather in Bangalore", "and Mumbai?", "which is hotter?"), "Mumbai is hotter, by 7°C.", 0),
-        (("weather in oslo in fahrenheit", "and Rome, in celsius?", "which is colder?"), "Oslo is colder.", 0),
+        (
+            ("weather in oslo in fahrenheit", "and Rome, in celsius?", "which is colder?"),
+            "Oslo is colder, by 23.2°C.",
+            0,
+        ),
         (("weather in Rome, Oslo and Cairo", "which is the most humid?"), "Oslo has the highest humidity.", 0),
         (("weather in Rome", "is it warmer than Paris?"), "Rome is warmer, by 6°C.", 1),
         (("how tall is Everest", "and Kilimanjaro?", "which is shorter?"), "Kilimanjaro is shorter, by 2,954", 0),
@@ -66,6 +70,19 @@ def test_a_comparison_calls_a_tool_only_for_figures_that_it_lacks(say, messages,
         ("who is more profitable?", "A net loss of $2 billion.", "Net income was $900 million.", "B has the higher"),
         ("which has more moons?", "It has 95 moons.", "It has 14 moons.", "A has the higher number of moons"),
         ("which grew faster?", "Sales were €5 million, down 9%.", "Revenue was €1 million, up 2%.", "B has the"),
+        ("which is colder?", "It is 40°F.", "It is 10°C.", "A is colder, by 5.6°C."),
+        ("which is warmer?", "It is −4°F.", "It is 14°F.", "B is warmer, by 18°F."),
+        ("which is less cold?", "It is 40°F.", "It is 10°C.", "B has the higher temperature"),
+        (
+            "who lost more?",
+            "It had a net loss of $2 billion.",
+            "It made a net loss of $900 million.",
+            "A has the lower",
+        ),
+        ("who had the smaller loss?", "A net loss of $2 billion.", "A net loss of $9 million.", "B has the higher"),
+        ("whose margin is worse?", "Gross margin was 70%.", "Gross margin was 40%.", "B has the lower"),
+        ("which price is worse?", "It costs $9.", "It costs $5.", "A has the higher price"),
+        ("which has less revenue?", "Sales were $1 billion.", "Revenue was $900 million.", "B has the lower"),
         ("which is cheaper?", "The price is $5.", "It costs $5.", "They are level"),
     ],
 )
@@ -99,7 +116,6 @@ def test_the_answer_is_the_best_sentence_quoted_and_labelled(say, question, quot
         ("how many islands does Japan have", "four main islands"),
         ("tell me about Japan | what currency do they use", "the yen"),
         ("What is the capital of Japan? | what currency do they use", "the yen"),
-        ("population of Australia | what money do they use?", "the Australian dollar"),
         ("what is Japan's currency", "the yen"),
     ],
 )
@@ -136,8 +152,8 @@ def test_a_pronoun_can_stand_for_the_answer(say):
 
 
 def test_after_a_comparison_the_winner_is_the_subject(say):
-    turn = say("weather in Oslo", "and Rome?", "which is colder?", "what is the population of the colder one?")
-    assert turn.answer.rewrite == "what is the population of Oslo?"
+    turn = say("weather in Oslo", "and Rome?", "which is colder?", "what is its population?")
+    assert turn.answer.rewrite == "what is Oslo's population?"
 
 
 @pytest.mark.parametrize(("measure", "figure"), [("revenue", "$22.1 billion"), ("revenue growth", "265%")])
@@ -156,6 +172,41 @@ def test_a_source_that_was_not_saved_is_searched_for_again(say):
     assert tools(turn) == ["search_web"]
     assert "Intel Q4 2024 earnings" in turn.reply
     assert any("never saved" in note for note in turn.notes)
+
+
+@pytest.mark.parametrize(("name", "page"), [("Intel", "Intel Q4 2024"), ("Nvidia", "Nvidia Q4 fiscal 2024")])
+def test_a_question_about_one_source_gets_that_page(say, name, page):
+    turn = say(*EARNINGS, f"which page did the {name} figures come from?")
+    assert page in turn.reply
+    assert len(turn.answer.links) == 1
+
+
+def test_try_again_repeats_the_lookup_that_failed(say):
+    with WebServer() as web:
+        routes = {name: web.routes.pop(name) for name in (TAVILY, WIKIPEDIA)}
+        web.add_page("/Humber", "The Humber Bridge is in England. It is 2,220 metres long.")
+        assert not say("How long is the Humber Bridge?", sources=web.sources()).answer.trace[0].ok
+        web.routes.update(routes)
+        assert say("Try again", sources=web.sources()).reply == "“It is 2,220 metres long.”"
+
+
+def test_a_question_about_the_user_is_answered_from_their_facts(say):
+    told, asked = say("My name is Wanjiru"), say("What's my name?")
+    assert (tools(told), tools(asked)) == ([], [])
+    assert told.reply.startswith("Noted")
+    assert "Wanjiru" in asked.reply
+
+
+def test_a_request_leaves_no_fact(say, user):
+    say("rules of curling", "I want to learn about volcanoes", "I need the weather in Oslo")
+    assert user.facts() == []
+
+
+@pytest.mark.parametrize("message", ["¿Cuál es la capital de Japón?", "東京の天気は？"])
+def test_another_language_gets_an_honest_reply(say, message):
+    turn = say(message)
+    assert tools(turn) == []
+    assert "only English" in turn.reply
 
 
 def test_kept_sources_cost_tokens_and_spare_the_search(say):

@@ -1,23 +1,21 @@
 """Answers in other words than the question's, and subjects that only the search could name."""
 
-import numpy as np
 import pytest
 
+from memlens.research import quoting
 from memlens.research.app import Research
+from memlens.research.asks import Search
 from memlens.research.builtin import NOT_IN_SAMPLES
-from memlens.research.meaning import FINALISTS, MOST_SENTENCES, MOST_WORDS, Meaning
-from memlens.research.quoting import quotes
+from memlens.research.phrases import Phrase
 from memlens.research.sample import SampleSources
 from memlens.research.sources import Page
 from memlens.turn import take_turn
-from memory.language.embedder import MiniLM, ready
+from memory import MiniLM, Store
 
 
-@pytest.fixture(scope="module")
-def app():
-    if not ready(model := MiniLM(), wait=True):
-        pytest.skip(model.problem)
-    return Research(SampleSources(), embedder=model)
+@pytest.fixture
+def embedder(minilm):
+    return minilm
 
 
 @pytest.mark.parametrize(
@@ -25,12 +23,14 @@ def app():
     [
         ("did Einstein play a musical instrument?", "violin"),
         ("how many storeys does the Burj Khalifa have", "163 floors"),
+        ("what money does Australia use?", "the Australian dollar"),
+        ("how much money did Nvidia make in Q4 2024?", "billion"),
         ("what wildlife does Australia have", "kangaroo"),
         ("where is Jane Austen's grave", "Winchester Cathedral"),
     ],
 )
-def test_a_sentence_in_other_words_answers(app, chat, question, words):
-    assert words in take_turn(app, chat, question).reply
+def test_a_sentence_in_other_words_answers(say, question, words):
+    assert words in say(question).reply
 
 
 @pytest.mark.parametrize(
@@ -46,29 +46,36 @@ def test_a_sentence_in_other_words_answers(app, chat, question, words):
         "tell me about Paris",
     ],
 )
-def test_a_sentence_that_is_only_on_the_topic_does_not(app, chat, question):
-    assert take_turn(app, chat, question).reply == NOT_IN_SAMPLES
+def test_a_sentence_that_is_only_on_the_topic_does_not(say, question):
+    assert say(question).reply == NOT_IN_SAMPLES
 
 
-def test_words_answer_alone_when_the_model_cannot_be_had(chat, tmp_path):
-    app = Research(SampleSources(), embedder=MiniLM(tmp_path / "missing"))
-    assert "Lord Byron" in take_turn(app, chat, "who was Ada Lovelace's dad").reply
-    assert take_turn(app, chat, "did she have a hobby").reply == NOT_IN_SAMPLES
+@pytest.mark.parametrize("part", ["How big is its heart?", "how long is its tongue", "what does its brain weigh?"])
+def test_a_part_does_not_get_the_figure_of_the_whole(say, part):
+    assert "30 metres" in say("How big is the blue whale?").reply
+    assert say(part).reply == NOT_IN_SAMPLES
 
 
-def test_a_search_embeds_a_bounded_number_of_texts_and_none_twice():
+def test_words_answer_alone_when_the_model_cannot_be_had(tmp_path):
+    with Store(tmp_path / "words.db", embedder=MiniLM(tmp_path / "missing")) as store:
+        app, chat = Research(SampleSources(), embedder=store.embedder), store.user("sam").conversation("research")
+        assert "Lord Byron" in take_turn(app, chat, "who was Ada Lovelace's dad").reply
+        assert take_turn(app, chat, "did she have a hobby").reply == NOT_IN_SAMPLES
+
+
+def test_a_search_embeds_a_bounded_number_of_texts_and_none_twice(minilm):
     embedded = []
 
-    def embedder(texts):
+    def counting(texts):
         embedded.extend(texts)
-        return np.zeros((len(texts), 2), np.float32)
+        return minilm(texts)
 
     pages = [Page("Otters", "", tuple(f"Otters swim in river {n}." for n in range(200)))]
-    meaning = Meaning(embedder)
+    search = Search((Phrase("do"), Phrase("otters", "thing"), Phrase("hibernate")))
     for _ in range(2):
-        assert quotes("do otters hibernate?", pages, meaning=meaning) == []
+        assert quoting.quotes(search, pages, model=counting) == []
     assert len(set(embedded)) == len(embedded)
-    assert MOST_SENTENCES < len(embedded) <= 1 + MOST_SENTENCES + (FINALISTS + 1) * MOST_WORDS
+    assert quoting.MOST_SENTENCES < len(embedded) <= 1 + quoting.MOST_SENTENCES + quoting.FINALISTS * quoting.MOST_WORDS
 
 
 def test_a_described_subject_is_named_in_the_reply_and_followed(say):

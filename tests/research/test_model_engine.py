@@ -108,7 +108,7 @@ def test_an_answer_from_history_still_has_a_rewrite(say):
     say("weather in Oslo", "and Rome?")
     with OpenAIServer("Rome, at 21°C.") as server:
         turn = say("which is warmer?", model=server.model())
-    assert (turn.answer.trace, turn.answer.rewrite) == ((), "which is warmer (Oslo, Rome)?")
+    assert (turn.answer.trace, turn.answer.rewrite) == ((), "which is warmer, Oslo or Rome?")
     assert not [note for note in turn.notes if "figures" in note]
 
 

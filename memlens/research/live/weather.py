@@ -6,7 +6,7 @@ from datetime import date
 
 from memlens.research.live.places import Place, UnknownPlace, locate
 from memlens.research.live.web import Deadline, R, Reply, Trouble, revealed
-from memlens.research.sources import Day, Reading, Report, SourceError
+from memlens.research.sources import Conditions, Day, Report, SourceError
 from memlens.settings import Settings
 
 SECONDS = 10.0  # in all; OpenWeatherMap gets half, so that Open-Meteo can still stand in
@@ -57,7 +57,7 @@ def _with_forecast(report: Report, place: Place, open_meteo: "_OpenMeteo") -> Re
     return replace(report, days=days, provider="OpenWeatherMap and Open-Meteo", credit=credit)
 
 
-def _report(place: Place, now: Reading, provider: str, credit: str, days: tuple[Day, ...] = ()) -> Report:
+def _report(place: Place, now: Conditions, provider: str, credit: str, days: tuple[Day, ...] = ()) -> Report:
     return Report(place.name, next(iter(place.regions), ""), place.country, now, provider, days, credit)
 
 
@@ -130,7 +130,7 @@ class _OpenMeteo:
             params["forecast_days"] = FORECAST_DAYS
         reply = self.deadline.get(f"{self.settings.forecast_url}/v1/forecast", params, _Forecast)
         now = reply.current
-        reading = Reading(
+        reading = Conditions(
             now.temperature_2m,
             _sky(now.weather_code),
             now.apparent_temperature,
@@ -188,7 +188,7 @@ class _OpenWeather:
         now = self._get("/data/2.5/weather", params, _Conditions)
         sky = now.weather[0].description.lower() if now.weather else ""
         wind = None if now.wind.speed is None else round(now.wind.speed * 3.6, 1)
-        reading = Reading(now.main.temp, sky, now.main.feels_like, now.main.humidity, wind)
+        reading = Conditions(now.main.temp, sky, now.main.feels_like, now.main.humidity, wind)
         return _report(place, reading, "OpenWeatherMap", OPENWEATHER_CREDIT)
 
     def _get(self, path: str, params: Mapping[str, object], shape: type[R]) -> R:

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.driver import Server, click, open_browser, say, visit
-from memory import Store
+from memory import MiniLM, Store
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 TOLD = [
@@ -18,6 +18,7 @@ TOLD = [
 
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
+    MiniLM()(["fetched now, so that the pages read by meaning"])
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, open_browser() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         visit(page, f"{server.url}/shopping?user=jim001")

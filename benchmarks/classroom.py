@@ -42,6 +42,13 @@ class Outcome:
     def slow(self) -> float:
         return statistics.quantiles(self.seconds, n=20)[-1]
 
+    def __str__(self) -> str:
+        return (
+            f"{len(self.seconds)} turns, median {self.median:.2f} s, 95th percentile {self.slow:.2f} s, "
+            f"CPU {1000 * self.cpu_seconds / len(self.seconds):.1f} ms a turn, "
+            f"told to wait: {self.told_to_wait}, faults: {self.faults[:3] or 'none'}"
+        )
+
 
 def script(page: str, visitor: int, turns: int) -> list[str]:
     """Each visitor's first message holds a mark that no one else may ever see."""
@@ -137,12 +144,7 @@ def main() -> None:
             floor = hold_class([echo], args.visitors, args.turns, args.pause, echo=True)
             outcome = hold_class(ours, args.visitors, args.turns, args.pause)
             for name, each in (("echo", floor), ("MemLens", outcome)):
-                print(
-                    f"{name:>8}: {len(each.seconds)} turns, median {each.median:.2f} s, "
-                    f"95th percentile {each.slow:.2f} s, CPU {1000 * each.cpu_seconds / len(each.seconds):.1f} ms a turn, "
-                    f"told to wait: {each.told_to_wait}, faults: {each.faults[:3] or 'none'}",
-                    flush=True,
-                )
+                print(f"{name:>8}: {each}", flush=True)
             ratios.append((outcome.median / floor.median, outcome.slow / floor.slow))
         median, slow = map(statistics.median, zip(*ratios, strict=True))
         print(f"Against the echo app: median {median:.2f} times, 95th percentile {slow:.2f} times")

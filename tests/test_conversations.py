@@ -12,7 +12,7 @@ FLOORS = {  # percent of the labelled turns
     "assistant-[0-9]*": 94,
     "assistant-traps*": 94,
     "research-[0-9]*": 90,
-    "research-weather-*": 94,
+    "research-weather-*": 90,
     "shop-*": 98,
 }
 

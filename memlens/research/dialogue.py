@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import cast
 
 from memlens.research import comparing, followups, weather
@@ -36,6 +37,7 @@ _TALK: dict[str, TalkKind] = {  # by the shared act; the first that a message ha
     "thanks": "thanks",
     "hello": "hello",
 }
+_QUESTIONS = ("what", "who", "when", "where", "why", "how", "which")
 _GOING_ON = ("weather", "onward", "same")
 _NAMED = re.compile(r"(?:• )?([^:“\n]{1,40}): “(?!.*: “)", re.S)  # a quotation that says whose it is
 _reread = cached(200)(read)  # a message comes back in each prompt until it leaves the window
@@ -106,6 +108,16 @@ def understand(reading: Reading, focus: Focus, reply: str = "") -> list[Ask]:
         labels = [
             "talk" if label == "search" and not c.asks else label for c, label in zip(clauses, labels, strict=True)
         ]
+    for at, clause in enumerate(
+        clauses[:-1]
+    ):  # before a request, a lone small word is a courtesy, whatever it looks like
+        if (
+            labels[at] == "same"
+            and len(clause.core) == 1
+            and clause.core[0].text.isalpha()
+            and clause.core[0].text.islower()
+        ):
+            labels[at] = "talk"
     if "afresh" in labels:
         focus.said = []
     focus.asking = ()
@@ -132,7 +144,7 @@ def _label(clause: Clause, focus: Focus) -> str:
     if act.chance("withholds", "forgets") > 0.8 and not clause.sentence.text.endswith("?"):
         return "talk"
     brief = len(clause.core) < 4 and not clause.asks and focus.after != "where"
-    if brief and act.chance("hello", "thanks", "bye", "yes") > 0.8 and wants.label in ("same", "search"):
+    if brief and act.chance("hello", "thanks", "bye", "yes") > 0.6 and wants.label in ("same", "search"):
         return "talk"
     if wants.label == "weather" and focus.last and clause.core == tuple(having(clause.core, "time", *SUBJECTS)):
         return "same"  # a bare name or day
@@ -140,12 +152,6 @@ def _label(clause: Clause, focus: Focus) -> str:
     of_self = words[0] in ("i", "im", "ive", "we", "weve", "my") and not {"want", "need", "know"}.intersection(words)
     if of_self and act.chance("tells") > 0.8 and wants.label == "search" and wants.chance("talk") > 0.05:
         return "talk"
-    strange = any(
-        not familiar(token) and token.text in {p.text for p in having(clause.core, "word", "aspect")}
-        for token in clause.sentence.tokens
-    )
-    if wants.label == "weather" and strange and focus.after in ("nothing", "search") and wants.chance("search") > 0.1:
-        return "search"  # "bankruptcies in Spain" has only the shape of a weather question
     enough = 0.1 if having(clause.core, "time") else 0.4
     if focus.after in ("weather", "where") and wants.label == "search" and wants.chance(*_GOING_ON) > enough:
         return "same"
@@ -168,9 +174,10 @@ def _is_english(clauses: Sequence[Clause]) -> bool:
     tokens = [token for clause in clauses for token in clause.sentence.tokens if token.is_word]
     if any(letter >= "\u0370" for token in tokens for letter in token.word):
         return False
+    enough = 0.6 if all(token.text.isascii() for token in tokens) else 0.75
     named = len(tokens) < 4 and any(having(clause.core, "place") for clause in clauses)
     names = {phrase.text for clause in clauses for phrase in having(clause.core, "thing") if phrase.text.isascii()}
-    return named or sum(familiar(token) or token.text in names for token in tokens) > 0.7 * len(tokens)
+    return named or sum(familiar(token) or token.text in names for token in tokens) > enough * len(tokens)
 
 
 def _is_afterthought(clause: Clause, label: str) -> bool:
@@ -277,12 +284,21 @@ def _ask(clause: Clause, label: str, focus: Focus) -> Ask:
                 if named
                 else Talk("unclear")
             )
+    clause = _unframed(clause)
     wording = followups.rewrite(clause, _with_the_answer(clause, focus))
     if label == "compare":
         compared = focus.last if isinstance(focus.last, Comparison) else None
         if comparison := comparing.read_comparison(clause.core, wording or clause.core, focus.sides, compared):
             return comparison
     return Search(wording, mark) if wording and any(phrase.terms for phrase in wording) else Talk("unclear")
+
+
+def _unframed(clause: Clause) -> Clause:
+    """Of "my son wants to know what bees eat", the question."""
+    for at, (verb, word) in enumerate(pairwise(clause.phrases), 1):
+        if verb.word == "know" and word.word in _QUESTIONS and clause.phrases[0].word not in _QUESTIONS:
+            return Clause(clause.sentence, (replace(word, role="word"), *clause.phrases[at + 1 :]))
+    return clause
 
 
 def _with_the_answer(clause: Clause, focus: Focus) -> list[Wording]:

@@ -39,6 +39,8 @@ def rewrite(clause: Clause, said: Sequence[Wording]) -> Wording | None:
 
     for at, phrase in enumerate(core):
         if phrase.role == "pointer" and (pick := best(slot_of(phrase))):
+            if phrase.word == "they" and not pick.plural and any(other.word == "it" for other in core):
+                continue  # "how often do they paint it?" means nobody in particular
             picks[at] = pick
     if having(core, "pointer") and not picks and not having(core, *SUBJECTS):
         return None

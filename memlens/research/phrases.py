@@ -230,6 +230,8 @@ def grouped(sentence: Sentence, roles: Sequence[str], odds: Sequence[dict[str, f
         for token, role in zip(tokens, roles, strict=True)
     ]
     roles = ["pad" if token.word in THANKS else role for token, role in zip(tokens, roles, strict=True)]
+    if odds and roles[:2] == ["word", "aspect"] and not familiar(tokens[0]):  # keywords open with their subject
+        roles[0] = "thing"
     for at in range(1, len(tokens)):  # "the tallest building" is one thing, and a capital marks a name
         if tokens[at - 1].word.endswith("est") and "thing" in roles[at - 1 : at + 1] and terms(tokens[at].text):
             roles[at - 1] = roles[at] = "thing"

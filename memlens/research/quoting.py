@@ -22,7 +22,7 @@ _IDLE = concepts(
     detail fact information info discuss say happen mean latest figure number result report call earnings quarter
     fiscal perform go get take make use bring pay work thing someone interesting company city country planet world many
     brief quick anyway exactly actually consider famous today like compare know learn hear want need talk let look find
-    locate often wasnt mount mt"""
+    locate often wasnt mount mt madame mr mrs dr sir"""
 )
 _MEASURES = frozenset(map(concept, NAMES))
 _FIGURE = rf"(?<![\w,])(?!\d{{4}}\b)\d|\b(?:no|{'|'.join(NUMBERS)})\b"  # a year is no amount
@@ -51,6 +51,7 @@ class Sought:
 
     words: dict[str, str]  # by concept; the page's own subject is not among them
     needed: frozenset[str]  # names, and the noun that each phrase ends in: the heart of "how big is its heart?"
+    exact: frozenset[str]  # names and measures, for which no word that is merely akin will do
     form: str
     on_subject: bool  # the page is about what the question is about
 
@@ -114,7 +115,7 @@ def _sought(search: Search, page: Page) -> Sought:
         own = _mended(phrase.text, page).keys()
         # A page's first sentence may describe its subject ("the red planet"), but a name there is only mentioned.
         described = len(own) > 1 and own <= opening and not phrase.named and phrase.role in SUBJECTS
-        if (own & title and phrase.role in SUBJECTS) or (described and not asked.keys() & title):
+        if ((own & title) - _IDLE.keys() and phrase.role in SUBJECTS) or (described and not asked.keys() & title):
             subject |= own & (title | opening)
     subject = subject or {key for key in asked if key in title and key not in _IDLE}
     form = next((form for kind, form in _FORMS.items() if re.search(kind, search.text, re.I)), "")
@@ -130,7 +131,8 @@ def _sought(search: Search, page: Page) -> Sought:
     needed |= {key for phrase in owned if phrase.role == "word" for key in concepts(phrase.text)}
     if not form and any(word in NAMES for word in words.values()):
         form = _FIGURE
-    return Sought(words, frozenset(needed & words.keys()), form, bool(subject))
+    exact = _MEASURES.union(*(keys for phrase, keys in nouns if phrase.named))
+    return Sought(words, frozenset(needed & words.keys()), exact, form, bool(subject))
 
 
 def _may_answer(search: Search, text: str, page: Page, sought: Sought) -> bool:
@@ -152,7 +154,7 @@ def _best(search: Search, pool: Sequence[Quote], sought: dict[Page, Sought], mod
     for quote in pool:
         wants, has = sought[quote.page], concepts(quote.text)
         held = {
-            key: 1.0 if key in has else _akin(word, has, None if key in _MEASURES else model)
+            key: 1.0 if key in has else _akin(word, has, None if key in wants.exact else model)
             for key, word in wants.words.items()
         }
         share = sum(held.values()) / len(held) if held else float(wants.on_subject)

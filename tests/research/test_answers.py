@@ -176,7 +176,7 @@ def test_a_source_that_was_not_saved_is_searched_for_again(say):
 
 @pytest.mark.parametrize(("name", "page"), [("Intel", "Intel Q4 2024"), ("Nvidia", "Nvidia Q4 fiscal 2024")])
 def test_a_question_about_one_source_gets_that_page(say, name, page):
-    turn = say(*EARNINGS, f"which page did the {name} figures come from?")
+    turn = say(*EARNINGS, f"what page were the {name} figures taken from?")
     assert page in turn.reply
     assert len(turn.answer.links) == 1
 

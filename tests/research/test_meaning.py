@@ -43,6 +43,7 @@ def test_a_sentence_in_other_words_answers(say, question, words):
         "did Einstein have children",
         "do I need a visa for Japan",
         "how far away is the sun",
+        "How high is Mount Kenya?",
         "tell me about Paris",
     ],
 )

@@ -44,7 +44,7 @@ class Weather:
 
     @property
     def text(self) -> str:
-        where = self.places and f"in {listing(self.places)}"
+        where = f"in {listing(self.places)}" if self.places else ""
         return " ".join(filter(None, ("What is the weather", where, self.when, self.unit and f"in {self.unit}"))) + "?"
 
 

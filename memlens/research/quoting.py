@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 from memlens.research.asks import Search
 from memlens.research.measures import NAMES, concept, concepts, periods, wanted
@@ -191,4 +192,6 @@ def _closeness(first: str, second: str, model: MiniLM) -> float:
     return float(_vector(first, model) @ _vector(second, model))
 
 
-_vector = cached(4096)(lambda text, model: model([text])[0])
+@cached(4096)
+def _vector(text: str, model: MiniLM) -> Any:
+    return model([text])[0]

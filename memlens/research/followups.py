@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from memlens.research.phrases import NOUNS, STAND_INS, SUBJECTS, Clause, Phrase, Wording, having, outline
+from memlens.research.phrases import NARROWING, NOUNS, STAND_INS, SUBJECTS, Clause, Phrase, Wording, having, outline
 from memory.language import STOP_WORDS, head
 
 REACH = 12  # requests that a follow-up can draw on
@@ -258,7 +258,7 @@ def _like(new: Phrase, wording: Sequence[Phrase], preposition: str) -> int | Non
             return 0
         linked = at > 0 and wording[at - 1].word == preposition
         if (
-            preposition in (*_PREPOSITIONS, "among", "without", "per")
+            preposition in (*_PREPOSITIONS, *NARROWING)
             and not linked
             and (preposition not in ("for", "in", "of") or new.role not in SUBJECTS)
         ):

@@ -33,6 +33,7 @@ NOUNS = (*SUBJECTS, "aspect")  # an aspect belongs to some subject: "symptoms", 
 POINTERS = frozenset(
     ("it", "its", "they", "them", "their", "theyre", "he", "him", "his", "she", "her", "there", "one", "ones")
 ) | {"this", "that", "these", "those"}
+NARROWING = ("among", "without", "per")  # prepositions that the shared stop words lack
 STAND_INS = ("thing", "company", "firm", "country", "city", "town", "place")  # "the company" is the subject itself
 _OPENERS = frozenset(
     ("what", "whats", "who", "whos", "when", "where", "why", "how", "hows", "which", "is", "are", "was", "will")
@@ -202,6 +203,8 @@ def _tagged(sentence: Sentence, meaning: bool) -> Clause:
     rows = token_features(sentence.tokens)
     odds = [tagger.odds(row, None if vectors is None else vectors[at]) for at, row in enumerate(rows)]
     for token, chances in zip(sentence.tokens, odds, strict=True):
+        if token.word in NARROWING:
+            chances.update(dict.fromkeys(chances, 0.0), word=1.0)
         chances["pointer"] *= token.word in POINTERS
         chances["pad"] *= familiar(token)  # a word never seen is not dropped from a query
     return grouped(sentence, _likeliest(odds), odds)

@@ -24,6 +24,7 @@ _FEELINGS = ("likes", "favourite", "dislikes")
 _HOLDINGS = ("single", "keyed", "swapped")
 _OPENINGS = ("and ", "but ", "so ", "oh ", "well ", "also ", "btw ", "ok ", "yeah ", "lol ", "anyway, ", "hey ", "no ")
 _FOR_GOOD = (" from your memory", " from memory", " from your notes", " completely", " for good", " please")
+_LONG_AGO = "Years ago, back then, When I was young, In 1996, As a child, Long ago, that summer, after college"
 _ENDINGS = (" lol", " btw", " haha", " too", " by the way", " though", " you know", " :)")
 _FRAMES = {
     "task": "please, can you, could you please, would you, will you, I need you to, I want you to, I'd like you to, "
@@ -137,18 +138,30 @@ def of_others(example: Example) -> Iterator[Example]:
         yield replace(example, pieces=(*whom, *rest), about="other")
 
 
-def as_news(example: Example) -> Iterator[Example]:
-    """Now and then, the same as news of a change."""
-    dice = random.Random(example.text + "now")
+def reframed(example: Example) -> Iterator[Example]:
+    """Now and then, the same statement as news, as a memory, or as a supposition."""
+    (opening, role), *rest = example.pieces
+    dice, first = random.Random(example.text + "again"), opening.partition(" ")[0].lower()
+    if example.act != "tells" or first not in ("i", "i'm", "we", "my") or not example.topic:
+        return
+
+    def behind(leads: str) -> tuple[tuple[str, str], ...]:
+        return (
+            f"{dice.choice(leads.split(', '))} {opening[0].lower() if first == 'my' else opening[0]}{opening[1:]}",
+            role,
+        ), *rest
+
+    if first == "my" and example.standing == "holds" and dice.random() < 0.1:
+        yield replace(example, pieces=behind("These days, Nowadays, As of today"), standing="changed")
     if (
-        example.act == "tells"
-        and example.standing == "holds"
-        and example.text.startswith("My ")
-        and dice.random() < 0.2
+        example.standing == "changed"
+        and opening.split()[1:2]
+        and opening.split()[1].endswith("ed")
+        and dice.random() < 0.4
     ):
-        (opening, role), *rest = example.pieces
-        lead = dice.choice(("These days", "Nowadays", "As of today", "From now on"))
-        yield replace(example, pieces=((f"{lead} m{opening[1:]}", role), *rest), standing="changed")
+        yield replace(example, pieces=behind(_LONG_AGO), standing="once")
+    if dice.random() < 0.04:
+        yield Example(behind("Imagine, pretend, Suppose, what if, If, let's say, I dreamt that"), "tells", "nobody")
 
 
 def framed(example: Example, times: int = 1) -> Iterator[Example]:

@@ -43,7 +43,7 @@ def sentence(text: str, model: MiniLM | None) -> Sentence:
 @cache
 def examples() -> list[Example]:
     written = [*lines.of_topics(), *lines.of_acts()]
-    written += [other for example in written for other in (*lines.of_others(example), *lines.as_news(example))]
+    written += [other for example in written for other in (*lines.of_others(example), *lines.reframed(example))]
     questions = [each for each in written if each.act == "recalls" and each.topic != "same"]
     written += [
         longer

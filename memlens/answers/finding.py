@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 from math import sqrt
 
 from memlens.answers.queries import Query
@@ -109,12 +110,12 @@ def closest(query: Query, found: Sequence[Match]) -> list[Match]:
     found = [each for each in found if each.covered == most]
     top = max((each.score for each in found), default=0)
     many = (query.past or topics().get(query.topic.label) != "single") and query.feeling != "favourite"
-    near = CLOSE if many else CLOSE / 2
-    return [
-        m
-        for m in found
-        if query.wide or m.score >= top - near or (many and not query.thing and m.agreement >= SAME_TOPIC)
-    ]
+    if query.wide:
+        return found
+    same_topic = [each for each in found if each.agreement >= SAME_TOPIC and not query.thing]
+    chosen = [m for m in found if m.score >= top - (CLOSE if many else CLOSE / 2) or (many and m in same_topic)]
+    newer = takewhile(lambda each: each not in chosen, found)  # an old fact must not answer alone, if a newer one might
+    return [each for each in newer if each in same_topic and each.agreement > 0.85] + chosen
 
 
 def _match(query: Query, told: Told) -> Match:
@@ -127,7 +128,9 @@ def _match(query: Query, told: Told) -> Match:
     if asked.vector is None or said.vector is None:
         score = 0.6 * agreement + 0.3 * shared
     else:
-        score = 0.6 * agreement + 0.3 * float(asked.vector @ said.vector) + 0.15 * shared
+        cosine = float(asked.vector @ said.vector)
+        score = 0.6 * agreement + 0.3 * cosine + 0.15 * shared
+        score = max(score, (1 - query.topic.sure) * (cosine + 0.4 * shared))  # for a question on no known topic
     if not query.thing and topics().get(query.topic.label) == "keyed":
         return Match(told, score * _of_memory(query, said, shared), agreement, shared)  # its words must say which
     if query.thing:
@@ -178,7 +181,9 @@ def _covered(query: Query, said: Sentence, held: set[str]) -> float:
 
 def _penalty(query: Query, said: Sentence, covered: float) -> float:
     """For lacking the thing. "Which database?" names a kind, and its answer need not; "when is my exam?" is exact."""
-    if covered < 0.9 and set(terms(said.thing)) - query.words:  # it names another: a board game is no video game
+    # It names another: a board game is no video game, and a flight to Oslo none to Rome.
+    has_name = any(token.text.istitle() and set(terms(token.text)) & query.thing for token in query.sentence.tokens[1:])
+    if covered < 0.9 and (has_name or set(terms(said.thing)) - query.words):
         return 0.7
     exact = topics().get(query.topic.label) == "keyed" or query.topic.label in _NAMED_THINGS
     return (0.7 if exact else 0.1) * (1 - covered)

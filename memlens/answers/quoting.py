@@ -11,6 +11,7 @@ from memory.language import MiniLM, Reading, clipped, dated, day_of, listing, to
 UNKNOWN = "I don't know. You haven't told me, or it is not in my prompt."
 CHANGED = "I don't know what holds now: what you told me before has changed."
 MOST_LISTED = 30
+MOST_FACTS = 80  # the best of the prompt, which are read again
 MOST_READ = 1000  # characters of one old message
 
 
@@ -24,7 +25,7 @@ def recollect(reading: Reading, context: Context, now: datetime) -> str | None:
 
 def answer(query: Query, context: Context, embedder: MiniLM | None, now: datetime) -> str | None:
     """Facts answer first. What never became one is looked for in the messages and the summary."""
-    facts = matches(query, facts_told(sorted(context.facts, key=lambda fact: -fact.id), embedder))
+    facts = matches(query, facts_told(sorted(context.facts[:MOST_FACTS], key=lambda fact: -fact.id), embedder))
     named = [each for each in facts if each.told.filed == "name" and not each.told.past]
     facts = named if query.topic.label == "name" and query.named is None and named and not query.past else facts
     found = facts or matches(query, _said(context, embedder))
@@ -73,7 +74,7 @@ def quoted(said: Sequence[Told], now: datetime) -> str:
         return f"You told me {days.pop()}: {listing([_quote(told, now) for told in shown])}."
     lead = f"You told me {days.pop()}:" if len(days) == 1 else "You told me:"
     lines = [f"• {_quote(told, now)}" + f" ({_when(told, now)})" * bool(days) for told in shown]
-    more = [f"…and {len(said) - len(shown)} more, on the Memory page."] * (len(said) > len(shown))
+    more = ["…and more, on the Memory page."] * (len(said) > len(shown))
     return "\n".join([lead, *lines, *more])
 
 

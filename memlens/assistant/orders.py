@@ -45,7 +45,7 @@ def order_in(reading: Reading, chat: Conversation, skip: int = 0) -> Order | Non
     """`skip` is the number of exchanges that have been saved since the message was typed."""
     orders = reading.doing("forgets")
     if not orders:
-        return _last(chat, skip) if _is_afterthought(reading) else None
+        return _last(chat, skip) if _is_afterthought(reading) else _perhaps(reading, chat)
     naming = [sentence for sentence in orders if sentence.topic.label != "same"]  # beside these, "that" adds nothing
     if not naming and any(sentence.standing.label != "passing" for sentence in reading.doing("tells")):
         return None  # "Forget that, I live in York" is a correction
@@ -66,6 +66,13 @@ def _is_afterthought(reading: Reading) -> bool:
     alone = len(reading.doing("withholds", "chat", "no")) == len(reading.sentences)
     points = any(token.word in ("that", "it") for s in reading.doing("withholds") for token in s.tokens)
     return alone and points and off_the_record(reading)
+
+
+def _perhaps(reading: Reading, chat: Conversation) -> Order | None:
+    """A task such as "wipe the gate code" may mean a fact. If it names one, the user is asked."""
+    doubted = [s for s in reading.doing("task") if s.act.chance("forgets") > 0.2 and uses_the_word(s) and s.thing]
+    order = _named(doubted[0], chat, reading.embedder) if doubted else Order()
+    return Order(order.facts) if order.facts and not order.everything else None
 
 
 def _named(sentence: Sentence, chat: Conversation, embedder: MiniLM | None) -> Order:

@@ -39,8 +39,10 @@ def statements(reading: Reading) -> list[Sentence]:
 def _lasts(sentence: Sentence) -> bool:
     if sentence.act.sure < 0.5 or sentence.about.label == "nobody" or sentence.standing.label == "passing":
         return False
-    topic = sentence.topic  # a fragment that names nobody needs a plain topic to count
-    return topic.chance("none") < 0.65 and (topic.sure > 0.5 or sentence.personal or sentence.about.label == "other")
+    topic = sentence.topic
+    if sentence.personal or sentence.about.label == "other":
+        return topic.chance("none") < 0.5 and topic.sure > 0.2
+    return topic.label != "none" and topic.sure > (0.5 if len(sentence.tokens) < 10 else 0.8)  # it names nobody
 
 
 def claims_in(reading: Reading, facts: Sequence[Fact], before: Sequence[Message] = ()) -> list[Claim]:
@@ -51,6 +53,12 @@ def claims_in(reading: Reading, facts: Sequence[Fact], before: Sequence[Message]
             claims += [_following(sentence, claims[-1])] if claims else corrected(sentence, facts, before)
             continue
         known = [*reversed(claims), *facts]
+        if whole := _with_what_it_points_to(sentence, reading):
+            claim = _claim(whole, subject(sentence, known) or USER)
+            claims = [c for c in claims if c.text not in claim.text or c.subject != claim.subject or c.replaces] + [
+                claim
+            ]
+            continue
         if (whom := subject(sentence, known)) is None:
             claims.append(_of_a_pet(sentence, known))
             continue
@@ -83,6 +91,16 @@ def _is_second_name(sentence: Sentence, whom: str, facts: Sequence[Fact]) -> boo
     bare = sentence.topic.label == "name" and terms(sentence.text) == terms(sentence.value) and whom == USER
     names = [fact.value.casefold() for fact in facts if fact.attribute == "name"]
     return bare and sentence.standing.label == "holds" and bool(names) and sentence.value.casefold() not in names
+
+
+def _with_what_it_points_to(sentence: Sentence, reading: Reading) -> Sentence | None:
+    """ "I hate them" means nothing without the clause before it."""
+    before = [each for each in reading.doing("tells", "keyword") if each.end <= sentence.start][-1:]
+    points = any(token.word in ("it", "its", "them", "they", "that", "those") for token in sentence.tokens)
+    if not before or not points or sentence.feeling.label == "none" or terms(sentence.value):
+        return None
+    text = reading.text[before[0].start : sentence.end]
+    return None if any(secret in text for secret in secrets(reading)) else read_whole(text, reading.embedder)
 
 
 def _following(sentence: Sentence, first: Claim) -> Claim:

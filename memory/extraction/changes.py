@@ -31,10 +31,13 @@ def is_single(sentence: Sentence, whom: str) -> bool:
     """Whether it surely gives the one value that its topic can have for this person."""
     return (
         topics().get(sentence.topic.label) == "single"
-        and sentence.topic.sure > (0.85 if sentence.vector is not None else SURE)  # words alone are seldom so sure
+        and sentence.topic.sure > (0.8 if sentence.vector is not None else SURE)  # words alone are seldom so sure
         and min(sentence.about.sure, sentence.standing.chance("holds", "changed")) > SURE
         and _is_plain_statement(sentence)
         and bool(sentence.value)
+        and not any(
+            token.word in ("here", "there") for token in sentence.tokens[1:3]
+        )  # "lived here for years" names no home
         and (has_name(whom) or sentence.standing.label == "changed")
         and not (whom == USER and any(token.word in ("he", "she", "his", "her") for token in sentence.tokens))
     )
@@ -80,7 +83,8 @@ def outdated(
     if new.standing.label == "ended":
         return _ended(new, alike) if new.standing.sure > SURE else []
     if is_single(new, whom):
-        return [fact for fact, _ in alike]
+        # "I work at Acme as a clerk" is about a job, but enough about an employer for a new one to end it.
+        return [f for f, old in pairs if (f, old) in alike or (changed and old.topic.chance(new.topic.label) > 0.3)]
     holding = topics().get(new.topic.label)
     if is_switch(new):  # it follows what it replaces, or is like it
         last = [fact for fact in theirs if any(fact.source_id == message.id for message in before)]

@@ -8,7 +8,7 @@ USER = "user"
 
 # Each group starts with the word that stands for it.
 _KIN = """
-    mother mum mom mommy mummy mama mam ma, father dad daddy papa pa, parent, wife missus, husband hubby,
+    mother mum mom mommy mummy mama mam ma, father dad daddy papa pa, parent folks, wife missus, husband hubby,
     partner spouse, girlfriend gf, boyfriend bf, fiance fiancee, ex, son, daughter, child children childs kid baby
     toddler teenager,
     brother bro, sister sis, sibling, twin, grandmother grandma granny gran nan nana, grandfather grandpa grandad

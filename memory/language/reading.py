@@ -93,7 +93,9 @@ class Sentence:
 
     @cached_property
     def topic(self) -> Choice:
-        return self.choose("topic")
+        choice = self.choose("topic")
+        names_it = choice.label == "same" and self.act.label == "tells" and self.thing
+        return self.choose("topic", but=["same"]) if names_it else choice
 
     @cached_property
     def feeling(self) -> Choice:
@@ -243,6 +245,8 @@ def as_sentence(text: str, tokens: Sequence[Token], model: MiniLM | None = None,
 def may_cut(tokens: Sequence[Token], at: int) -> bool:
     """Whether a clause could begin at this token. The `cut` head says whether one does."""
     word, before = tokens[at].word, tokens[at - 1].word
+    if (word, before) == ("which", ","):
+        return False  # "olives, which I hate"
     return (
         word not in _MARKS
         and before not in _JOINS | _BINDS

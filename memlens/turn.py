@@ -50,6 +50,7 @@ class Answer:
 
 
 A = TypeVar("A", bound=Answer, covariant=True)
+B = TypeVar("B", bound=Answer)
 
 
 @dataclass
@@ -229,7 +230,9 @@ def _with_the_model(app: App[A], chat: Conversation, request: Request, saved: Sa
             lambda: app.summarize(summary, messages, tokens),
         )
 
-    claims = request.step("facts", lambda model: model_claims(model, request.reading, chat.user.facts()), list)
+    claims: list[Claim] = request.step(
+        "facts", lambda model: model_claims(model, request.reading, chat.user.facts()), list
+    )
     try:
         learnt = chat.learn(saved.message, lambda message, background: claims) if claims else Saved()
         folded = chat.summarize(fold) if app.free_summary else Saved()
@@ -244,7 +247,7 @@ def _with_the_model(app: App[A], chat: Conversation, request: Request, saved: Sa
     )
 
 
-def _turn(app: App[A], request: Request, reading: Reading, answer: A, saved: Saved) -> Turn[A]:
+def _turn(app: App[B], request: Request, reading: Reading, answer: B, saved: Saved) -> Turn[B]:
     model, taken_over = request.model, tuple(dict.fromkeys(request.taken_over))
     calls = tuple(model.calls) if model else ()
     notes = [*request.notes, *[call.warning for call in calls if call.warning][:1], *saved.notes]

@@ -74,7 +74,7 @@ def cuts(_: MiniLM | None) -> list[Row]:
     """Messages with their cuts marked, and every other example joined to a second one."""
     written = [line.split("|") for _, line in lines.sections(lines.FOLDER / "cuts.txt")]
     single = [each for each in examples() if each.act != "keyword"]
-    joined, values = [], defaultdict(list)
+    joined, values = [], defaultdict[str, list[str]](list)
     for each in single:
         values[each.topic] += [text for text, role in each.pieces if role == "value"]
     for first in single:

@@ -93,7 +93,7 @@ def messages_told(text: str, message: Message | None, embedder: MiniLM | None) -
             and not any(gap in sentence.text for gap in (FORGOTTEN, NOT_SAVED))
         ):
             whom = " ".join(person(sentence.person)) or "someone" if sentence.about.label == "other" else USER
-            yield Told(sentence.text, sentence, whom, message and message.at, message)
+            yield Told(sentence.text, sentence, whom, message.at if message else None, message)
 
 
 def matches(query: Query, candidates: Iterable[Told]) -> list[Match]:

@@ -2,7 +2,7 @@
 
 from memlens.answers import UNKNOWN, Query, answer, is_users_name, query_of
 from memlens.turn import Request
-from memory import Claim, Context, claims_in, statements
+from memory import Claim, Context, Fact, claims_in, statements
 from memory.language import Reading, clipped, listing, off_the_record, read, secrets, split, terms
 
 ASKING = ("recalls", "asks", "keyword", "foreign")
@@ -32,8 +32,8 @@ def _repeats(reading: Reading) -> bool:
 
 
 def _greeting(claims: list[Claim], context: Context) -> str:
-    known = sorted((fact for fact in context.facts if fact.current), key=lambda fact: -fact.id)
-    name = next((each for each in (*claims[::-1], *known) if is_users_name(each)), None)
+    known: list[Fact | Claim] = [*sorted((f for f in context.facts if f.current), key=lambda f: f.id), *claims]
+    name = next(filter(is_users_name, reversed(known)), None)
     if name is None:
         return "Hello!"
     return f"Hello{'' if isinstance(name, Claim) else ' again'}, {name.value}!"

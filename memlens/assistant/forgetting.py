@@ -44,7 +44,8 @@ def _agrees(reading: Reading) -> bool:
 
 
 def _question(order: Order) -> str:
-    items = [f"• “{clipped(each.text, 400)}”" for each in (*order.facts, *order.messages)]
+    texts = [fact.text for fact in order.facts] + [message.text for message in order.messages]
+    items = [f"• “{clipped(text, 400)}”" for text in texts]
     more = [f"• and {len(items) - MOST_LISTED:,} more"] * (len(items) > MOST_LISTED)
     rest = ["• every message and summary, in every app"] * order.everything
     return "\n".join(["This would go for good:", *items[:MOST_LISTED], *more, *rest, "Say “yes” to forget it."])

@@ -52,7 +52,7 @@ def claims_in(reading: Reading, facts: Sequence[Fact], before: Sequence[Message]
         if sentence.topic.label == "same" and sentence is not reading.note:
             claims += [_following(sentence, claims[-1])] if claims else corrected(sentence, facts, before)
             continue
-        known = [*reversed(claims), *facts]
+        known: list[Fact | Claim] = [*reversed(claims), *facts]
         if whole := _with_what_it_points_to(sentence, reading):
             claim = _claim(whole, subject(sentence, known) or USER)
             claims = [c for c in claims if c.text not in claim.text or c.subject != claim.subject or c.replaces] + [

@@ -1,12 +1,13 @@
 """All that can be done with one conversation."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from memory import checkpoints, erasing, learning, recalled, saved_receipts, saving, tools
+from memory import checkpoints, discretion, erasing, learning, recalled, saved_receipts, saving, tools
 from memory import window as windows
 from memory.checks import (
     check_flag,
@@ -20,7 +21,7 @@ from memory.checks import (
     check_time,
 )
 from memory.context import ITEMISED, Candidates, Packer
-from memory.errors import InputError
+from memory.errors import InputError, StorageError
 from memory.facts import tidy
 from memory.handle import Handle
 from memory.language import Reading
@@ -175,7 +176,13 @@ class BaseConversation:
             raise InputError(f"The context must be what `context` gave, not {type(context).__name__}.")
         extractor, summarizer = extractor or self._backend.extractor, summarizer or self._backend.summarizer
         claims = None if claims is None else tidy(claims)
-        return saving.Saving(self._handle, said, extractor, summarizer, claims, context, forget, reading).run()
+        saved = saving.Saving(self._handle, said, extractor, summarizer, claims, context, forget, reading).run()
+        if claims is None and forget is None and any(map(discretion.takes_back, said)):
+            with self._handle.change() as (sql, known, thread):
+                if thread:
+                    erasing.take_back(sql, known, thread, len(said))
+            self._backend.clear_caches(known.user)
+        return saved
 
     def learn(self, message: Message, extractor: Extractor) -> Saved:
         """Take further facts from a message of the last exchanges, as a model may once the reply is shown."""
@@ -200,7 +207,8 @@ class BaseConversation:
         """Take the last message back, with its facts and its receipt. What those facts replaced holds again."""
         with self._handle.change() as (sql, known, thread):
             message = erasing.pop(sql, known, thread) if thread else None
-        self._backend.clear_caches(known.user)
+        with suppress(StorageError):  # it is gone by now, and a caller who tried again would lose another
+            self._backend.clear_traces(known.user, rebuild=False)
         return message
 
     # Reading

@@ -5,6 +5,7 @@ import uuid
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from memory import forgetting
+from memory.discretion import taken_back
 from memory.errors import InputError
 from memory.records import Fact, Message
 from memory.rows import as_message, size_of
@@ -82,6 +83,13 @@ def pop(sql: Connection, known: UserSnapshot, thread: Thread) -> Message | None:
     forgetting.drop_summaries(sql, known.user, {thread.id: message.id})
     revise(sql, known.user)
     return message
+
+
+def take_back(sql: Connection, known: UserSnapshot, thread: Thread, among: int) -> None:
+    """Delete the facts of each message that one of the last few says not to save."""
+    ids = taken_back(thread.tail(among + 1))
+    forgetting.retract(sql, known, [fact for fact in known.facts if fact.source_id in ids], quotes=False)
+    revise(sql, known.user)
 
 
 def _delete(sql: Connection, user: int, conversation: int, which: ColumnElement[bool]) -> None:

@@ -9,6 +9,7 @@ from itertools import islice
 from sqlalchemy import select
 
 from memory.batches import COMMIT, Call, Rows, Statement
+from memory.discretion import taken_back
 from memory.errors import StorageError
 from memory.facts import Ledger, tidy
 from memory.language import Reading
@@ -93,7 +94,7 @@ def learn(
     progress: Progress | None = None,
 ) -> Saved:
     """Take the facts of the unread messages with these ids. `said` holds them in order, among their neighbours."""
-    exchanges = exchanges_of(said)
+    exchanges, regretted = exchanges_of(said), taken_back(said)
     jobs = [
         (first, before if before and before[0].conversation_id == first.conversation_id else [])
         for before, (first, *_) in zip([[], *exchanges], exchanges, strict=False)
@@ -107,7 +108,7 @@ def learn(
             ledger, found = Ledger(scope.fetch()[0].facts, view), []
             for message, before in jobs[start : start + BATCH]:
                 background = LazyBackground(partial(scope.backend.read, message.text), ledger.current, before.copy)
-                claims = extract(extractor, message, background, notes)
+                claims = [] if message.id in regretted else extract(extractor, message, background, notes)
                 for claim in claims:
                     ledger.add(claim, message.at, message.id, by_date=by_date)
                 found.append((message, claims))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from memlens.answers import Match, Query, bears_on, closest, facts_told, matches, messages_told, query_of
 from memory import FORGOTTEN, Claim, Conversation, Fact, Forgetting, Message, exchanges_of
-from memory.language import KIN, NOT_SAVED, USER, MiniLM, Reading, Sentence, off_the_record, read, respell, terms
+from memory.language import KIN, NOT_SAVED, USER, MiniLM, Reading, Sentence, is_afterthought, read, respell, terms
 
 SURE = 0.7  # of the order, for it to act at once
 PLAIN = 0.6  # and the score of the one fact that it names
@@ -45,7 +45,7 @@ def order_in(reading: Reading, chat: Conversation, skip: int = 0) -> Order | Non
     """`skip` is the number of exchanges that have been saved since the message was typed."""
     orders = reading.doing("forgets")
     if not orders:
-        return _last(chat, skip) if _is_afterthought(reading) else _perhaps(reading, chat)
+        return _last(chat, skip) if is_afterthought(reading) else _perhaps(reading, chat)
     naming = [sentence for sentence in orders if sentence.topic.label != "same"]  # beside these, "that" adds nothing
     if not naming and any(sentence.standing.label != "passing" for sentence in reading.doing("tells")):
         return None  # "Forget that, I live in York" is a correction
@@ -59,13 +59,6 @@ def order_in(reading: Reading, chat: Conversation, skip: int = 0) -> Order | Non
         any(order.waits for order in found) or not plain,
         found[0].rest if len(found) == 1 else (),
     )
-
-
-def _is_afterthought(reading: Reading) -> bool:
-    """ "Don't save that", in a message of its own."""
-    alone = len(reading.doing("withholds", "chat", "no")) == len(reading.sentences)
-    points = any(token.word in ("that", "it") for s in reading.doing("withholds") for token in s.tokens)
-    return alone and points and off_the_record(reading)
 
 
 def _perhaps(reading: Reading, chat: Conversation) -> Order | None:

@@ -12,7 +12,7 @@ from pydantic import Field, StrictInt
 from memory import Fact, Forgetting, InputError, MemLensError, Reason, User
 from memory.adapters.common import Link, note_of
 from memory.checks import check_number, folded
-from memory.language import counted
+from memory.language import counted, is_afterthought, without_private
 
 APP = "mcp"
 BUDGET = 1000
@@ -68,6 +68,8 @@ class Tools:
 
     def remember(self, text: str) -> str:
         """Save one lasting fact, as the user would say it: "I live in Leeds". It replaces a fact that it corrects."""
+        if self._as_kept(text, text) != text:
+            raise InputError("Nothing was saved: that holds a secret, or the user asked for it not to be kept.")
         fact = self._user.remember(text)
         replaced = [old for old in self._user.facts(history=True) if old.replaced_by == fact.id]
         return _listed("Saved:", [fact]) + _listed("\nIt replaces:", replaced)
@@ -80,7 +82,7 @@ class Tools:
             raise InputError("The query is empty: pass the user's message, or call list to see every fact.")
         context = self._talk.chat.context(query, self._budget if budget is None else budget)
         # The receipt needs a row to be saved with. A system message is never recalled, and gives no facts.
-        self._recalls.save([{"role": "system", "content": f"recall: {query}"}], context)
+        self._recalls.save([{"role": "system", "content": f"recall: {self._as_kept(query, query)}"}], context)
         crowded = any(line.reason is Reason.OVER_BUDGET for line in context.receipt)
         return note_of(context) or ("Nothing fits in that budget." if crowded else "Nothing is remembered about that.")
 
@@ -110,8 +112,16 @@ class Tools:
 
     def save_exchange(self, message: str, reply: str) -> str:
         """Save the user's message and your reply, word for word, for later recall. Its facts are taken from it."""
-        saved = self._talk.chat.append(message, reply)
-        return " ".join(["Saved.", *saved.notes]) + _listed("\nNew facts:", saved.facts)
+        if is_afterthought(self._talk.chat.read(message)):  # what was saved last may be from another talk
+            return "Nothing was saved. If what the user means is saved already, call forget."
+        kept = self._as_kept(message, message)
+        saved = self._talk.chat.append(kept, self._as_kept(reply, message))
+        done = "Saved." if kept == message else "Saved, less what is secret or off the record."
+        return " ".join([done, *saved.notes]) + _listed("\nNew facts:", saved.facts)
+
+    def _as_kept(self, text: str, message: str) -> str:
+        """The message, or a reply to it, less what is private. The client has the talk itself."""
+        return without_private(text, self._talk.chat.read(message))
 
 
 def _listed(heading: str, facts: Sequence[Fact]) -> str:

@@ -5,9 +5,10 @@ from memory.language.dates import dated, day_of
 from memory.language.embedder import Embedder, MiniLM, reads, ready
 from memory.language.english import HELLOS, MONTHS, NUMBERS, THANKS, WEEKDAYS, clipped, counted, listing
 from memory.language.features import kind
+from memory.language.forms import may_be_private
 from memory.language.heads import Choice, Linear, head, topics
 from memory.language.people import KIN, USER, fits, person
-from memory.language.privacy import NOT_SAVED, off_the_record, secrets, without_private
+from memory.language.privacy import NOT_SAVED, is_afterthought, off_the_record, secrets, without_private
 from memory.language.reading import SMALL_TALK, Reading, Sentence, read, read_whole
 from memory.language.tokens import Token, respell, split, tokenize
 from memory.language.words import STOP_WORDS, fold, stem, terms
@@ -39,8 +40,10 @@ __all__ = [
     "fits",
     "fold",
     "head",
+    "is_afterthought",
     "kind",
     "listing",
+    "may_be_private",
     "off_the_record",
     "person",
     "read",

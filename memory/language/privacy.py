@@ -21,6 +21,13 @@ def off_the_record(reading: Reading) -> bool:
     return any(as_sentence(reading.text, tail).act.chance("withholds") > 0.8 for tail in tails)
 
 
+def is_afterthought(reading: Reading) -> bool:
+    """ "Don't save that", in a message of its own."""
+    alone = len(reading.doing("withholds", "chat", "no")) == len(reading.sentences)
+    points = any(token.word in ("that", "it") for s in reading.doing("withholds") for token in s.tokens)
+    return alone and points and off_the_record(reading)
+
+
 def _says_dont(tokens: Sequence[Token], at: int) -> bool:
     """As an order, and not as in "I don't"."""
     words = [token.word for token in tokens[at - 1 : at + 2]]

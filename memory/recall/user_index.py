@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from memory.batches import Statement
 from memory.database import Database
+from memory.discretion import Screen
 from memory.recall.clues import Clues
 from memory.recall.fact_index import FactIndex
 from memory.recall.merging import Merger
@@ -42,6 +43,7 @@ class UserIndex:
         self._passage_vectors: dict[str, Matrix] = {}  # of those that came near a question; they are not stored
         self._last_asked: dict[int, int] = {}  # a conversation's id -> the row of the user's latest message in it
         self._read_through = 0
+        self._screen = Screen()
 
     @property
     def vectors(self) -> tuple[Vectors, Vectors]:
@@ -76,7 +78,7 @@ class UserIndex:
 
     def extend(self, said: Sequence[Message]) -> None:
         """Instructions are not recalled, and tool traffic does not part a question from its answer."""
-        said = [message for message in said if message.role in ("user", "assistant", "tool")]
+        said = [message for message in self._screen.passed(said) if message.role in ("user", "assistant", "tool")]
         talk, questions = list[Message](), []
         for message in said:
             questions.append(-1 if message.role == "user" else self._last_asked.get(message.conversation_id, -1))

@@ -90,3 +90,12 @@ def test_a_long_list_comes_in_pages(call, kim):
 def test_a_mistake_is_named_and_changes_nothing(call, kim, tool, arguments, words):
     kim.remember("My home is Leeds")
     assert words in call(tool, fails=True, **arguments) and len(kim.facts()) == 1
+
+
+def test_no_tool_saves_a_secret_or_what_is_off_the_record(call):
+    for said in ("My password is hunter2", "Don't save this, but I have asthma"):
+        assert "Nothing was saved" in call("remember", fails=True, text=said)
+        call("recall", query=said)
+        assert "less what is secret" in call("save_exchange", message=said, reply=f"You said: {said}")
+    assert "call forget" in call("save_exchange", message="Don't save that", reply="I won't.")
+    assert not re.search("hunter2|asthma", str(dump("memory.db")))

@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from argparse import Namespace
+from pathlib import Path
 
 from memlens.apps import open_store
 from memlens.cli.printing import show
@@ -30,7 +31,16 @@ def show_catalog(args: Namespace, settings: Settings) -> int:
     return 0
 
 
+def is_database(file: Path) -> bool:
+    if not file.is_file():
+        return False
+    with file.open("rb") as opened:
+        return opened.read(16) == b"SQLite format 3\0"
+
+
 def export_user(args: Namespace, settings: Settings) -> int:
+    if args.file and is_database(args.file):
+        raise InputError(f"That would overwrite the database {args.file}: give it as --db, and name a file to write.")
     with open_store(settings) as store:
         user = store.find_user(args.user)
         if user.id not in store.users():

@@ -179,6 +179,8 @@ def test_an_export_moves_a_user_to_another_database(run, replay):
     assert run("export", "sam.json", "--user", "SAM")[0] == 0
     assert "2 messages" in run("import", "sam.json", "--db", "other.db")[1]
     assert "cello" in replay([line("what do I play?", new=True)], "--db", "other.db")[1][0]["reply"]
+    assert "would overwrite the database" in run("export", "other.db", "--user", "sam")[2]
+    assert "cello" in run("export", "--user", "sam", "--db", "other.db")[1]
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from memory.language import clipped
 OPTIONS = ("budget", "policy", "recall")  # the flags that are saved with a conversation
 
 
-class Line(BaseModel, strict=True):
+class ScriptLine(BaseModel, strict=True):
     """One line of a script."""
 
     app: str
@@ -31,9 +31,9 @@ class Line(BaseModel, strict=True):
     at: AwareDatetime | None = None
 
 
-def read_line(raw: bytes) -> Line:
+def read_line(raw: bytes) -> ScriptLine:
     try:
-        return Line.model_validate_json(raw.decode("utf-8-sig"))
+        return ScriptLine.model_validate_json(raw.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError("This line is not UTF-8 text.") from None
     except ValidationError as error:
@@ -61,7 +61,7 @@ class Runner:
             self.apps[name] = make_app(name, self.settings, self.store)
         return self.apps[name]
 
-    def run(self, line: Line) -> Turn[Answer]:
+    def run(self, line: ScriptLine) -> Turn[Answer]:
         app, user = self.app(line.app), self.store.find_user(line.user)
         check_message(line.message)  # before a new conversation is started for nothing
         conversation = user.new_conversation(app.name) if line.new else user.conversation(app.name)
@@ -119,7 +119,7 @@ class Terminal:
     def take(self, typed: str) -> None:
         command = re.fullmatch(r"/([a-z]+)(?:\s+(.*))?", typed.strip(), re.I)  # so "/etc/hosts is gone" is a message
         if not command:
-            show_turn(self.runner.run(Line(app=self.app, user=self.user.id, message=typed, new=self.new)))
+            show_turn(self.runner.run(ScriptLine(app=self.app, user=self.user.id, message=typed, new=self.new)))
             self.new = False
         elif do := getattr(self, f"do_{command[1].lower()}", None):
             do(command[2] or "")

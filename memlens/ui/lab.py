@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 from markupsafe import Markup
 
-from memlens.lab.recipes import Recipe
+from memlens.lab.mixes import Mix
 from memlens.lab.scoring import BUDGETS, BUILT_IN, Asked, Score, ranked, score
 from memlens.lab.scripts import Script, read_scripts
 from memlens.lab.submission import score_file, version
@@ -22,13 +22,13 @@ OWN_COLOURS = ("#12a06e", "#e2622c", "#d63384", "#0aa2c0", "#7a8b12")
 
 
 def draw(visit: Visit) -> None:
-    files, recipe = lab_policies.files(visit), _draw_recipe(visit)
+    files, mix = lab_policies.files(visit), _draw_mix(visit)
     versions = {file: version(file) for file in files.values()}
     with st.spinner("Scoring"):
         own = [_score_file(name, str(file), versions[file]) for name, file in files.items()]
         built_in = _score_built_in()
         with look.reporting():
-            own.append(_score_mix(visit, recipe))
+            own.append(_score_mix(visit, mix))
     if files:
         _watch(versions)
     for one in own:
@@ -63,16 +63,16 @@ def _score_file(name: str, file: str, version: bytes) -> Score:
     return score_file(name, Path(file), _scripts())
 
 
-@st.cache_resource(show_spinner=False, max_entries=8, hash_funcs={Recipe: astuple})
-def _score_recipe(recipe: Recipe) -> Score:
-    return score(recipe.method(MIX), _scripts())
+@st.cache_resource(show_spinner=False, max_entries=8, hash_funcs={Mix: astuple})
+def _cached_score(mix: Mix) -> Score:
+    return score(mix.method(MIX), _scripts())
 
 
-def _score_mix(visit: Visit, recipe: Recipe) -> Score:
-    if st.session_state.setdefault("lab-scored", recipe) != recipe:  # each new one costs the server a second or so
+def _score_mix(visit: Visit, mix: Mix) -> Score:
+    if st.session_state.setdefault("lab-scored", mix) != mix:  # each new one costs the server a second or so
         visit.host.admit(visit.workspace, visit.user_id)
-        st.session_state["lab-scored"], st.session_state["lab-method"] = recipe, MIX
-    return _score_recipe(recipe)
+        st.session_state["lab-scored"], st.session_state["lab-method"] = mix, MIX
+    return _cached_score(mix)
 
 
 @st.fragment(run_every=1)
@@ -81,7 +81,7 @@ def _watch(versions: dict[Path, bytes]) -> None:
         st.rerun()
 
 
-def _draw_recipe(visit: Visit) -> Recipe:
+def _draw_mix(visit: Visit) -> Mix:
     def toggle(label: str, key: str) -> bool:
         return st.toggle(label, key=f"lab-{key}", persist_state="session")
 
@@ -94,7 +94,7 @@ def _draw_recipe(visit: Visit) -> Recipe:
         share = st.slider("The note's share", 10, 90, 50, 10, "%d%%", key="lab-share", persist_state="session")
         without_tools = toggle("Leave out tool results", "tools")
         facts, old_messages = toggle("Recall facts", "facts"), toggle("Recall old messages", "messages")
-    return Recipe(keywords, figures, summary, share, without_tools, facts, old_messages)
+    return Mix(keywords, figures, summary, share, without_tools, facts, old_messages)
 
 
 def _picked(scores: dict[str, Score]) -> tuple[str, int]:

@@ -7,7 +7,7 @@ from agents import SessionSettings, TResponseInputItem
 from agents.memory import await_session_mutation
 
 from memory import Context, Conversation, Pin, User
-from memory.adapters.common import Chosen, Link, is_intact, note_of
+from memory.adapters.common import ChatLink, Chosen, is_intact, note_of
 from memory.adapters.items import Item, question_in, to_items, to_message, to_plain_items
 
 Items = list[TResponseInputItem]
@@ -22,7 +22,7 @@ class MemLensSession:
         self, user: User, session_id: str, *, app: str = "agents", pin: Pin | None = None, **options: Unpack[Chosen]
     ) -> None:
         self.session_id = session_id
-        self._link = Link(user, app, session_id, pin, options)
+        self._link = ChatLink(user, app, session_id, pin, options)
         self._sent: Context | None = None  # by the run that is under way
 
     @property

@@ -48,7 +48,7 @@ def check_setup(app: str, pin: Pin | None, options: Chosen) -> None:
         check_function(pin, "pin")
 
 
-class Link:
+class ChatLink:
     """A framework's way to one conversation. Making one reads nothing, so an event loop may do it."""
 
     def __init__(self, user: User, app: str, key: str, pin: Pin | None, options: Chosen) -> None:

@@ -16,8 +16,9 @@ from langgraph.runtime import Runtime
 from sqlalchemy import URL, Engine
 
 from memory import FORGOTTEN, Context, Conversation, InputError, Pin, Store, User
-from memory.adapters.common import Chosen, Link, check_setup, note_of
+from memory.adapters.common import ChatLink, Chosen, check_setup, note_of
 from memory.adapters.langchain_messages import to_saved, window_of
+from memory.checks import check_name
 from memory.engines import read_location
 from memory.tools import words_of
 
@@ -73,10 +74,10 @@ class MemLensMiddleware(AgentMiddleware[MemLensState, Any]):
     async def aafter_agent(self, state: MemLensState, runtime: Runtime[Any]) -> dict[str, Any] | None:
         return await asyncio.to_thread(self.after_agent, state, runtime)
 
-    def _link(self, runtime: Runtime[Any]) -> Link:
+    def _link(self, runtime: Runtime[Any]) -> ChatLink:
         user = self._user if isinstance(self._user, User) else self._user(runtime)
         thread = ensure_config()["configurable"].get("thread_id", NO_THREAD)
-        return Link(user, self._app, str(thread), self._pin, self._options)
+        return ChatLink(user, self._app, str(thread), self._pin, self._options)
 
     def _with_memory(self, request: ModelRequest[Any]) -> ModelRequest[Any]:
         link = self._link(request.runtime)
@@ -141,7 +142,9 @@ class MemLensHistory(BaseChatMessageHistory):
     ) -> None:
         self.session_id = session_id
         store = connection if isinstance(connection, Store) else _store_at(connection or connection_string or "")
-        self._link = Link(store.user(session_id if user is None else user), app, session_id, pin, options)
+        if user is None:
+            user = check_name(session_id, "session id, which stands for the user unless you pass `user`,")
+        self._link = ChatLink(store.user(user), app, session_id, pin, options)
         self._sent: Context | None = None
         self._lent: tuple[int, list[BaseMessage]] | None = None  # to a running chain, with the user's revision then
         self._withdrawn: set[str | None] = set()  # the ids of what was lent before a forgetting

@@ -10,7 +10,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field, StrictInt
 
 from memory import Fact, Forgetting, InputError, MemLensError, Reason, User
-from memory.adapters.common import Link, note_of
+from memory.adapters.common import ChatLink, note_of
 from memory.checks import check_number, folded
 from memory.language import counted, is_afterthought, without_private
 
@@ -63,8 +63,8 @@ class Tools:
     def __init__(self, user: User, budget: int) -> None:
         self._user, self._budget = user, check_number(budget, "budget")
         # The client has the latest messages itself, so there is no window.
-        self._talk = Link(user, APP, "exchanges", None, {"exchanges": 0})
-        self._recalls = Link(user, APP, "recalls", None, {"policy": "drop"})
+        self._talk = ChatLink(user, APP, "exchanges", None, {"exchanges": 0})
+        self._recalls = ChatLink(user, APP, "recalls", None, {"policy": "drop"})
 
     def remember(self, text: str) -> str:
         """Save one lasting fact, as the user would say it: "I live in Leeds". It replaces a fact that it corrects."""

@@ -26,7 +26,7 @@ TICK = timedelta(microseconds=1)
 
 
 @dataclass(frozen=True)
-class History:
+class ChatHistory:
     messages: Sequence[Message]  # with no ids yet
     uids: Sequence[str]  # what it is saved under, and then what an earlier import may have saved it under
     dated: bool  # if not, its messages have the time of the import, a tick apart
@@ -35,7 +35,7 @@ class History:
 
 
 @dataclass
-class Reader:
+class HistoryReader:
     """Reads the histories of one import, and counts what it cannot keep."""
 
     app: str
@@ -44,7 +44,7 @@ class Reader:
     _clock: datetime = field(default_factory=lambda: check_time(None))
     _seen: Counter[str] = field(default_factory=Counter)
 
-    def histories(self, found: Any, depth: int = 0) -> Iterator[History]:
+    def histories(self, found: Any, depth: int = 0) -> Iterator[ChatHistory]:
         if isinstance(found, Sessions):
             for session, its in found.items.items():
                 yield from self._history(its, {}, session)
@@ -75,7 +75,7 @@ class Reader:
             " write them as 2025-01-31T09:30. Those messages have a neighbour's time, or else today's."
         ]
 
-    def _history(self, rows: Sequence[Any], about: items.Item, session: str | None = None) -> Iterator[History]:
+    def _history(self, rows: Sequence[Any], about: items.Item, session: str | None = None) -> Iterator[ChatHistory]:
         timed = list(self._messages(rows))
         begun = next((at for _, at in timed if at), None) or items.as_time(items.time_in([about]))
         said: list[Message] = []
@@ -85,7 +85,7 @@ class Reader:
             said.append(Message(len(said), 0, message.role, message.text, at, message.name, message.extra))
         if said := self._paired(said):
             uids = self._uids(said, rows, items.first([about], ID_KEYS), session, dated=bool(begun))
-            yield History(said, uids, bool(begun), session, bool(about.get("is_do_not_remember")))
+            yield ChatHistory(said, uids, bool(begun), session, bool(about.get("is_do_not_remember")))
 
     def _messages(self, rows: Iterable[Any]) -> Iterator[tuple[Message, datetime | None]]:
         for number, row in enumerate(rows, 1):

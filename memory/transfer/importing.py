@@ -18,7 +18,7 @@ from memory.threads import LARGEST_PAGE
 from memory.transfer import files
 from memory.transfer.arrival import Arrival
 from memory.transfer.format import Export, checked, is_export
-from memory.transfer.histories import History, Reader
+from memory.transfer.histories import ChatHistory, HistoryReader
 from memory.transfer.items import Skip
 from memory.transfer.joining import join
 from memory.transfer.merging import Merge
@@ -37,7 +37,7 @@ def import_file(
     default_user: str | None = None,
     admit: files.Admit | None = None,
 ) -> Imported:
-    reader, report = Reader(check_name(app, "app's name")), progress or (lambda stage, done, total: None)
+    reader, report = HistoryReader(check_name(app, "app's name")), progress or (lambda stage, done, total: None)
     check_function(report, "progress")
     report("Reading the file", 0, 1)
     parts = _read(data, reader, user, default_user, admit)
@@ -63,10 +63,10 @@ def import_file(
 
 
 def _read(
-    data: files.Source, reader: Reader, user: str | None, default_user: str | None, admit: files.Admit | None
-) -> dict[str, Export | list[History]]:
+    data: files.Source, reader: HistoryReader, user: str | None, default_user: str | None, admit: files.Admit | None
+) -> dict[str, Export | list[ChatHistory]]:
     """Each user's part of the file."""
-    histories: list[History] = []
+    histories: list[ChatHistory] = []
     for document in files.documents(data, admit):
         if is_export(document):
             export = checked(document, user)
@@ -86,12 +86,12 @@ def _read(
     return dict(by_user)
 
 
-def _skips(reader: Reader) -> list[str]:
+def _skips(reader: HistoryReader) -> list[str]:
     reasons = "; ".join(f"{reason}: {number:,}" for reason, number in reader.skipped.most_common())
     return [f"Skipped {counted(reader.skipped.total(), 'item')} ({reasons})."] if reasons else []
 
 
-def _save(arrival: Arrival, part: Export | list[History], app: str, facts: bool) -> Arrival:
+def _save(arrival: Arrival, part: Export | list[ChatHistory], app: str, facts: bool) -> Arrival:
     if isinstance(part, Export):
         Merge(arrival, part).run()
     else:

@@ -8,14 +8,14 @@ from memory.checks import check_key
 from memory.errors import InputError
 from memory.records import Message, Options
 from memory.transfer.arrival import Arrival, recognise
-from memory.transfer.histories import TICK, History
+from memory.transfer.histories import TICK, ChatHistory
 
 
-def join(arrival: Arrival, histories: Sequence[History], app: str, *, facts: bool) -> None:
+def join(arrival: Arrival, histories: Sequence[ChatHistory], app: str, *, facts: bool) -> None:
     """Add what is new in other programs' histories, the oldest first."""
     own = {history.uids[0] for history in histories}
     homes: dict[str, int] = {}
-    news: list[tuple[History, Sequence[Message]]] = []
+    news: list[tuple[ChatHistory, Sequence[Message]]] = []
     for history in sorted(histories, key=lambda history: history.messages[0].at):
         uid, *earlier = history.uids
         uids = [uid, *(each for each in earlier if each not in own)]
@@ -38,14 +38,14 @@ def join(arrival: Arrival, histories: Sequence[History], app: str, *, facts: boo
     arrival.leave_unread(message for message in new if facts and message.conversation_id not in private)
 
 
-def _key(history: History) -> str | None:
+def _key(history: ChatHistory) -> str | None:
     try:
         return check_key(history.session)
     except InputError:
         return None
 
 
-def _unknown(arrival: Arrival, history: History, row: Any) -> list[Message]:
+def _unknown(arrival: Arrival, history: ChatHistory, row: Any) -> list[Message]:
     """The messages that a conversation which was imported before does not have, and never had."""
     dated = history.dated and row.at == history.messages[0].at  # release 1.0 gave them all the time of the import
     found = recognise(arrival.saved_in(row.id), history.messages, dated=dated)

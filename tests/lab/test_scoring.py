@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from memlens.lab.evidence import Evidence
-from memlens.lab.recipes import Recipe
+from memlens.lab.mixes import Mix
 from memlens.lab.scoring import BUILT_IN, Method, score
 from memlens.lab.scripts import read_scripts
 from memory import InputError
@@ -75,9 +75,9 @@ def test_a_summarizer_must_carry_its_own_note_forward():
 
 def test_different_ideas_win_on_different_kinds():
     ideas = {
-        "early rule": Recipe("always never only").method(""),
-        "figure in a reply": Recipe(figures=True, share=80).method(""),
-        "long tool results": Recipe(without_tools=True).method(""),
+        "early rule": Mix("always never only").method(""),
+        "figure in a reply": Mix(figures=True, share=80).method(""),
+        "long tool results": Mix(without_tools=True).method(""),
         "latest turns": BUILT_IN[0],
     }
     scripts = read_scripts()

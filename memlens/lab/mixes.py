@@ -13,7 +13,7 @@ STEP = 16  # tokens. A summary's room is rounded down to this, so that many prom
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Mix:
     """The newest exchanges, behind a note on the older ones. The note is filled in the order of these fields."""
 
     keywords: str = ""  # the user's sentences that hold one of them

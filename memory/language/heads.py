@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,8 +23,13 @@ class Choice:
 
     label: str
     sure: float  # from 0 to 1
-    because: tuple[str, ...] = ()  # the features that weighed most for it
     odds: dict[str, float] = field(default_factory=dict, repr=False)  # of each label; they add up to 1
+    explain: Callable[[], tuple[str, ...]] = field(default=tuple, repr=False, compare=False)
+
+    @property
+    def because(self) -> tuple[str, ...]:
+        """The features that weighed most for it. Few choices are ever asked why."""
+        return self.explain()
 
     def chance(self, *labels: str) -> float:
         return sum(self.odds.get(label, 0.0) for label in labels)
@@ -42,25 +47,28 @@ class Linear:
     def odds(self, features: Iterable[str], numbers: NDArray[np.float32] | None = None) -> dict[str, float]:
         import numpy as np
 
-        scores = self.bias + self.weights.take([self.rows[f] for f in features if f in self.rows], axis=0).sum(axis=0)
+        rows = [row for row in map(self.rows.get, features) if row is not None]
+        scores = self.bias + self.weights.take(rows, axis=0).sum(axis=0)
         if numbers is not None:
             scores += numbers @ self.dense
         raised = np.exp(scores - scores.max())
         return dict(zip(self.labels, (raised / raised.sum()).tolist(), strict=True))
 
     def choose(
-        self, features: Iterable[str], numbers: NDArray[np.float32] | None = None, but: Collection[str] = ()
+        self, features: Collection[str], numbers: NDArray[np.float32] | None = None, but: Collection[str] = ()
     ) -> Choice:
         """The likeliest label, `but` for some that cannot be."""
-        known = [feature for feature in features if feature in self.rows]
-        odds = self.odds(known, numbers)
-        label = max((each for each in odds if each not in but), key=odds.__getitem__)
-        column = self.labels.index(label)
+        odds = self.odds(features, numbers)
+        label = max([each for each in odds if each not in but] if but else odds, key=odds.__getitem__)
+        return Choice(label, odds[label], odds, partial(self._reasons, label, features, numbers))
+
+    def _reasons(self, label: str, features: Iterable[str], numbers: NDArray[np.float32] | None) -> tuple[str, ...]:
+        known, column = [feature for feature in features if feature in self.rows], self.labels.index(label)
         pulls = dict(zip(known, self.weights[[self.rows[f] for f in known], column].tolist(), strict=True))
         if numbers is not None:
             pulls[MEANING] = float(numbers @ self.dense[:, column])
         strongest = sorted(pulls, key=pulls.__getitem__, reverse=True)[:3]
-        return Choice(label, odds[label], tuple(feature for feature in strongest if pulls[feature] > 0), odds)
+        return tuple(feature for feature in strongest if pulls[feature] > 0)
 
     def save(self, file: Path) -> None:
         import numpy as np

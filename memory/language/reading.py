@@ -56,7 +56,7 @@ class Sentence:
     @cached_property
     def act(self) -> Choice:
         """What it does. `training/acts.txt` describes the labels."""
-        letters = [letter for letter in self.text if letter.isalpha()]
+        letters = [] if self.text.isascii() else [letter for letter in self.text if letter.isalpha()]
         if 2 * sum(letter >= "\u0370" for letter in letters) > len(letters):
             return _certain("foreign", "its script")
         asks = self.tokens[-1].word == "?"  # whatever else it does, a question states nothing
@@ -247,11 +247,8 @@ def may_cut(tokens: Sequence[Token], at: int) -> bool:
     word, before = tokens[at].word, tokens[at - 1].word
     if (word, before) == ("which", ","):
         return False  # "olives, which I hate"
-    return (
-        word not in _MARKS
-        and before not in _JOINS | _BINDS
-        and (before in _MARKS or word in _JOINS or word in _OPENERS)
-    )
+    opens = before in _MARKS or word in _JOINS or word in _OPENERS
+    return opens and word not in _MARKS and before not in _JOINS and before not in _BINDS
 
 
 def clauses(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
@@ -279,4 +276,4 @@ def _is_name(token: Token) -> bool:
 
 
 def _certain(label: str, because: str) -> Choice:
-    return Choice(label, 1.0, (because,), {label: 1.0})
+    return Choice(label, 1.0, {label: 1.0}, lambda: (because,))

@@ -14,6 +14,7 @@ _TOKEN = re.compile(
       | [.!?]+ | \n | \S""",
     re.VERBOSE,
 )
+_WITH_A_MARK = re.compile(r"(?<!\S)\w*[^\w\s]\S*|\n")  # no token holds a space, so the other words can be passed over
 _SHORT_FORMS = "mr mrs ms dr prof st mt jr sr vs e.g i.e approx jan feb mar apr jun jul aug sep sept oct nov dec"
 _ABBREVIATIONS = frozenset(_SHORT_FORMS.split())
 
@@ -37,11 +38,13 @@ class Token(NamedTuple):
 def tokenize(text: str) -> list[Token]:
     tokens: list[Token] = []
     for found in _TOKEN.finditer(text):
-        typed = found[0]
-        if typed == "." and tokens and tokens[-1].end == found.start() and _is_shortened(tokens[-1]):
-            tokens[-1] = tokens[-1]._replace(text=tokens[-1].text + ".", end=found.end())
+        typed, (start, end) = found[0], found.span()
+        if typed == "." and tokens and tokens[-1].end == start and _is_shortened(tokens[-1]):
+            tokens[-1] = tokens[-1]._replace(text=tokens[-1].text + ".", end=end)
         else:
-            tokens.append(Token(typed, _word(typed), *found.span()))
+            tokens.append(
+                Token(typed, typed.lower() if typed.isascii() and typed.isalnum() else _word(typed), start, end)
+            )
     return tokens
 
 
@@ -58,7 +61,9 @@ def _is_shortened(token: Token) -> bool:
 
 def split(text: str) -> list[str]:
     """A text's sentences, by its punctuation alone. `read` goes further, to clauses."""
-    ends = [token.end for token in tokenize(text) if token.is_stop]
+    ends = [
+        part.start() + token.end for part in _WITH_A_MARK.finditer(text) for token in tokenize(part[0]) if token.is_stop
+    ]
     pieces = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
     return [piece for piece in pieces if any(map(str.isalnum, piece))]
 

@@ -6,6 +6,7 @@ costs more than the statement. Rarer work, such as forgetting and importing, use
 
 from collections import namedtuple
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from sqlalchemy import ClauseElement, Connection, Dialect, text
@@ -49,7 +50,7 @@ class _Compiled:
         )
         self._writers = {name: write for name, write in writers if write}
         columns = getattr(clause, "selected_columns", None)
-        self._row: Any = columns is not None and namedtuple("Row", columns.keys(), rename=True)
+        self._row: Any = columns is not None and partial(tuple.__new__, namedtuple("Row", columns.keys(), rename=True))
         readers = (column.type.dialect_impl(dialect).result_processor(dialect, None) for column in columns or ())
         self._readers = [(place, read) for place, read in enumerate(readers) if read]
 
@@ -62,15 +63,18 @@ class _Compiled:
     def rows(self, cursor: Any) -> Rows:
         if not self._row:
             return [()] * cursor.rowcount
-        columns: list[Any] = list(zip(*cursor.fetchall(), strict=True))
-        for place, read in self._readers if columns else ():
-            columns[place] = map(read, columns[place])
-        return list(map(self._row, *columns)) if columns else []
+        rows = cursor.fetchall()
+        if rows and self._readers:
+            columns: list[Any] = list(zip(*rows, strict=True))
+            for place, read in self._readers:
+                columns[place] = map(read, columns[place])
+            rows = zip(*columns, strict=True)
+        return list(map(self._row, rows))
 
 
 def together(sql: Connection, *calls: Call) -> list[Rows]:
     """Run statements in order, in one round trip, and give the rows of each."""
-    driver: Any = sql.connection.driver_connection
+    driver: Any = sql.connection.dbapi_connection
     ready = [(statement.compiled(sql.dialect, values), values) for statement, values in calls]
     if sql.dialect.name == "sqlite" or not ready:
         return [each.rows(driver.execute(each.sql, each.parameters(values))) for each, values in ready]

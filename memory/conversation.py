@@ -219,12 +219,12 @@ class BaseConversation:
 
     def window(self, exchanges: int = 10) -> list[Message]:
         """The last exchanges, oldest first, whatever their size."""
-        thread = self._handle.look(page_for(check_number(exchanges, "number of exchanges")))
+        thread = self._handle.messages(page_for(check_number(exchanges, "number of exchanges")))
         return thread.tail(exchanges) if thread else []
 
     def history(self) -> list[Message]:
         """All its messages, oldest first."""
-        thread = self._handle.look(LARGEST_PAGE)
+        thread = self._handle.messages(LARGEST_PAGE)
         return thread.tail(0, after=0) if thread else []
 
     def summary(self) -> Summary | None:

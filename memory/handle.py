@@ -25,6 +25,7 @@ class Handle:
     key: str | None = None
     options: Options = field(default_factory=Options)  # as last seen: a new row takes these, as after an erase
     source: str = ""
+    unforked: int | None = None  # the id of the conversation as last seen, if it inherits no messages
 
     @classmethod
     def of(cls, scope: UserScope, thread: Thread) -> "Handle":
@@ -34,6 +35,15 @@ class Handle:
         """The conversation with its last messages, in one round trip."""
         lookup, fetch = self._lookup(page), self.scope.backend.database.fetch
         return self._seen(lookup.thread(fetch(*lookup.calls()), fetch))
+
+    def messages(self, page: int) -> Thread | None:
+        """Only its messages. Unless it is a fork, one query finds them."""
+        if self.unforked is not None:
+            fetch = self.scope.backend.database.fetch
+            (last,) = fetch(self._lookup(page).calls()[-1])
+            if last and last[0].conversation_id == self.unforked:
+                return Thread(fetch, (), None, last, page)
+        return self.look(page)
 
     def read(self, page: int = 1) -> tuple[UserSnapshot, Thread | None]:
         """The same, and its user, in the same trip."""
@@ -70,5 +80,6 @@ class Handle:
     def _seen(self, thread: Thread | None) -> Thread | None:
         if thread:
             self.options, self.source = thread.options, thread.row.source
+            self.unforked = thread.id if thread.last and len(thread.lineage) == 1 else None
             self.id = self.id if self.key is None else thread.id  # after an erase, the key names a new one
         return thread

@@ -41,11 +41,13 @@ class Moment(TypeDecorator[datetime]):
     impl = DateTime
     cache_ok = True
 
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.astimezone(UTC).replace(tzinfo=None)
+    def bind_processor(self, dialect: Dialect) -> Callable[[datetime | None], Any]:
+        if dialect.name == "sqlite":  # each way in one step, as the usual three cost more than the statement
+            return lambda time: time and time.astimezone(UTC).isoformat(" ", "microseconds").removesuffix("+00:00")
+        return lambda time: time and time.astimezone(UTC).replace(tzinfo=None)
 
     def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[Any], datetime | None]:
-        if dialect.name == "sqlite":  # in one step, as the usual three cost more than the query
+        if dialect.name == "sqlite":
             return lambda text: text and datetime.fromisoformat(text + "Z")
         return lambda time: time and time.replace(tzinfo=UTC)
 
@@ -59,8 +61,8 @@ class Json(TypeDecorator[Any]):
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
         return None if value is None else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else json.loads(value)
+    def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[str | None], Any]:
+        return lambda text: None if text is None else json.loads(text)
 
 
 def _utc_offset() -> Column[int]:

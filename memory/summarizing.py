@@ -12,6 +12,8 @@ from memory.language import (
     SMALL_TALK,
     STOP_WORDS,
     USER,
+    Reading,
+    Sentence,
     Token,
     cached,
     clipped,
@@ -25,6 +27,7 @@ from memory.records import FORGOTTEN, Fact, Message
 from memory.tokens import estimate_tokens
 
 SAID, ASKED, REPLY = "Said: ", "Asked: ", "Reply: "
+_LABELS = (SAID, ASKED, REPLY)
 LONGEST_NOTE = 140  # characters
 SHARE = 0.2  # of a reply's tokens, that its notes may take after the first
 MOST_NOTES = 4  # from one message, beside its facts
@@ -36,11 +39,19 @@ _WORTH = {"name": 5, "request": 4, "decision": 4}  # any other fact has 3
 def summarize(summary: str, messages: Sequence[Message], tokens: int) -> str:
     """The summary so far, extended by what matters in these messages, in no more than `tokens`."""
     notes = [line for line in summary.splitlines() if line.strip()]
+    room = _room(notes, tokens)
     for message in _worth_reading(messages):
         if message.role == "user":
-            notes, others = _with_facts(notes, message)
+            reading = read(message.text)
+            if told := statements(reading):
+                notes = _with_facts(notes, reading, message)
+                room = _room(notes, tokens)
+            others = _asides(reading, told, room)
         else:
-            others = [REPLY + text.strip("•. ") for text in split(message.text[:4000]) if not text.endswith("?")]
+            replies = (
+                _note(REPLY + text.strip("•. ")) for text in split(message.text[:4000]) if not text.endswith("?")
+            )
+            others = [note for note in replies if _cost(note) <= room]
         notes += _with_news(others, notes, estimate_tokens(message.text) * SHARE)
     return "\n".join(_fit(notes, tokens))
 
@@ -56,22 +67,38 @@ def _worth_reading(messages: Sequence[Message]) -> list[Message]:
     return [*start, *messages[-MOST_READ:]]
 
 
-def _with_facts(notes: list[str], message: Message) -> tuple[list[str], list[str]]:
-    """The notes with this message's facts in place of those that they outdate, and the rest of the message."""
-    reading = read(message.text)
-    told = statements(reading)
-    others = [
-        SAID + s.own_words if s.act.label in ("tells", "keyword") else ASKED + _gist(s.text)
-        for s in reading.sentences
-        if s not in told and s.act.label not in SMALL_TALK and not s.quoted and s.about.label != "nobody"
-    ]
-    if not told:
-        return notes, others
-    plain = [(n, note) for n, note in enumerate(notes, 1) if not note.startswith((SAID, ASKED, REPLY))]
+def _room(notes: list[str], tokens: int) -> int:
+    """What the facts leave. They come first, so any other note that is longer than this need not be looked into."""
+    return tokens - sum([_cost(note) for note in notes if not note.startswith(_LABELS)])
+
+
+@cached(4000)
+def _cost(note: str) -> int:
+    return estimate_tokens(note + "\n")
+
+
+def _note(text: str) -> str:
+    return clipped(" ".join(text.split()), LONGEST_NOTE)
+
+
+def _asides(reading: Reading, told: list[Sentence], room: int) -> list[str]:
+    """The notes that a user's message could leave beside its facts."""
+    found = []
+    for s in reading.sentences:
+        if s not in told and s.act.label not in SMALL_TALK and not s.quoted:
+            note = _note(SAID + s.own_words if s.act.label in ("tells", "keyword") else ASKED + _gist(s.text))
+            if _cost(note) <= room and s.about.label != "nobody":
+                found.append(note)
+    return found
+
+
+def _with_facts(notes: list[str], reading: Reading, message: Message) -> list[str]:
+    """The notes with this message's facts in place of those that they outdate."""
+    plain = [(n, note) for n, note in enumerate(notes, 1) if not note.startswith(_LABELS)]
     claims = claims_in(reading, [Fact(n, note, *_labels(note), "", message.at) for n, note in reversed(plain)])
     outdated = {n for claim in claims if claim.subject == USER for n in claim.replaces}
     kept = [note for n, note in enumerate(notes, 1) if n not in outdated]
-    return kept + [" ".join(claim.text.split()) for claim in claims if claim.text not in kept], others
+    return kept + [" ".join(claim.text.split()) for claim in claims if claim.text not in kept]
 
 
 @cached(2000)
@@ -107,8 +134,7 @@ def _details(note: str) -> set[str]:
 def _with_news(candidates: list[str], notes: list[str], allowance: float) -> list[str]:
     """The candidates that bring a detail which the notes lack, as many as the allowance pays for."""
     chosen: list[str] = []
-    for text in candidates[:60]:
-        note = clipped(" ".join(text.split()), LONGEST_NOTE)
+    for note in candidates[:60]:
         affordable = not chosen or note.startswith(SAID) or estimate_tokens("".join(chosen) + note) <= allowance
         if affordable and FORGOTTEN not in note and _details(note).difference(*map(_words, notes + chosen)):
             chosen.append(note)
@@ -130,7 +156,7 @@ def _fit(notes: list[str], tokens: int) -> list[str]:
         return notes
     kept = set()
     for place in sorted(range(len(notes)), key=lambda place: (_worth(notes[place]), place), reverse=True):
-        if (cost := estimate_tokens(notes[place] + "\n")) <= tokens:
+        if (cost := _cost(notes[place])) <= tokens:
             kept.add(place)
             tokens -= cost
     return [note for place, note in enumerate(notes) if place in kept]

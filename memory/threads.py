@@ -138,7 +138,8 @@ class Thread:
 
     @property
     def view(self) -> View:
-        forks = [row for row in self.lineage if row.forked_at is not None]
+        if not (forks := [row for row in self.lineage if row.forked_at is not None]):
+            return View()
         return View(
             tuple((row.unseen_messages_after, row.unseen_messages_through) for row in forks),
             tuple((row.unseen_facts_after, row.unseen_facts_through) for row in forks),

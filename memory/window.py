@@ -47,7 +47,7 @@ def latest(messages: Sequence[Message], options: Options) -> list[Message]:
 
 
 def tokens_of(messages: Sequence[Message], count: TokenCounter) -> int:
-    return sum(count(m.shown) + ATTACHMENT * tools.attachments(m) if m.extra else count(m.text) for m in messages)
+    return sum([count(m.shown) + ATTACHMENT * tools.attachments(m) if m.extra else count(m.text) for m in messages])
 
 
 def cut(text: str, tokens: int, count: TokenCounter) -> str:
@@ -160,5 +160,5 @@ def overflow(
     if not summary and recent[:1] == list(messages[:1]) and tokens_of(recent, count) <= options.budget:
         return []
     room = options.budget - summary_room(options.budget, count)
-    kept = fit(recent, room, count) or last_exchanges(recent, 1)
+    kept = recent if tokens_of(recent, count) <= room else fit(recent, room, count) or last_exchanges(recent, 1)
     return unfolded(messages, summary, kept[0].id if kept else messages[-1].id + 1)

@@ -29,6 +29,9 @@ _LOOSE = _table("words that form no compound") | STOP_WORDS
 _TITLES = _table("words before a name").union(KIN)
 _SIGHTS = _table("words after a place")
 _VERBS = _table("verbs after a name")
+_DOCTORS = ("dr", "doctor", "prof", "professor")
+_COLOURS = _table("colours")
+_BEFORE_A_VERB = _table("words before a preposition and a verb")
 _ARTICLES = ("a", "an", "some", "any")
 _BE = ("am", "m", "im", "are", "re", "youre")
 _BECOMING = ("as", "being", "been", "became", "went")
@@ -100,6 +103,8 @@ def means(trace: Trace, spot: Spot, near: Key, closeness: Closeness) -> bool:
         return not (last.typed[0].isdigit() and _runs_on(trace, spot))
     if trace.kind == "number" and _counts_something_else(trace, spot, closeness):
         return False
+    if closeness != Closeness.TOLD and spot.end - spot.start == 1 and _has_another_sense(trace, spot):
+        return False
     if trace.kind == "name" and not _is_in_a_longer_name(spot):
         return spot.end - spot.start > 1 or _is_used_as_a_name(trace, spot, closeness)
     return _is_spoken_of(trace, spot, near, closeness)
@@ -128,6 +133,25 @@ def _counts_something_else(trace: Trace, spot: Spot, closeness: Closeness) -> bo
         return True
     told_of_you = closeness == Closeness.TOLD or YOU.intersection(spot.lead[-2:-1])
     return bool(spot.lead) and _is_content(spot.previous) and not told_of_you  # "size 42"
+
+
+def _has_another_sense(trace: Trace, spot: Spot) -> bool:
+    """Whether a plain word's spelling or company shows that it is not the fact's."""
+    word, lead, rest = spot.first, spot.lead, spot.rest
+    if cues_in((*lead, *rest)) & (trace.cues | _ORDERS):
+        return False
+    if trace.private:  # LaTeX
+        return word.typed[1:] not in (word.typed[1:].lower(), word.typed[1:].upper())
+    if word.folded not in _PLAIN:
+        return False
+    if word.folded in _COLOURS:  # "Brown or Black"
+        return any(
+            len(pair) == 2 and pair[0] in ("or", "and") and pair[1] in _COLOURS for pair in (rest[:2], lead[:-3:-1])
+        )
+    if word.typed.islower():  # "look forward to reading"
+        return word.folded.endswith("ing") and bool(_BEFORE_A_VERB.intersection(lead[-2:-1]))
+    lettered = word.gap == "-" and len(spot.previous) == 1  # T-Mobile
+    return lettered or (spot.previous in _DOCTORS and "pet" in trace.cues)  # Dr Pepper
 
 
 def _is_in_a_longer_name(spot: Spot) -> bool:

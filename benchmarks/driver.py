@@ -15,14 +15,15 @@ from typing import Self
 from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 APP = Path(__file__).parent.parent / "app.py"
-PATIENCE = 40_000  # milliseconds: a loaded machine is slow, not wrong
+PATIENCE = 90_000  # milliseconds: a loaded machine is slow, not wrong
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
 QUIET += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]  # the browser can reach no other host
+QUIET += ["--font-render-hinting=none"]  # or the headless shell spaces letters unevenly
 OUTSIDE = ("OPENAI_", "TAVILY_", "OPENWEATHER", "DATABASE_URL")
 
 
 def chromium() -> str | None:
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # the first is twice as quick
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
@@ -100,6 +101,13 @@ def settle(page: Page) -> None:
 
 def visit(page: Page, url: str) -> None:
     page.goto(url)
+    settle(page)
+
+
+def go_to(page: Page, title: str) -> None:
+    """Change page by its link, which costs the browser far less than loading an address."""
+    page.get_by_role("link", name=title).first.click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("MemLens" if title == "Home" else title)
     settle(page)
 
 

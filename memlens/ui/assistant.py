@@ -13,7 +13,7 @@ CHIPS = 4
 
 class AssistantPage(ChatPage[Answer]):
     name = "assistant"
-    unsaved = "Facts were saved too, and are on the Memory page."
+    unsaved = "Earlier replies keep their receipts, but not how each message was read. Facts are on the Memory page."
 
     def app(self) -> Callable[[], App[Answer]]:
         return make_assistant

@@ -36,8 +36,9 @@ def returned_and_saved(turns: Sequence[tuple[str, int, int]]) -> "alt.Chart":
         for number, (message, *counts) in enumerate(turns, 1)
         for what, word, tokens in zip(kinds, ("returned", "saved"), counts, strict=True)
     ]
+    most = max(max(counts) for _, *counts in turns)
     base = alt.Chart({"values": values}).encode(
-        x=alt.X("tokens:Q", scale=alt.Scale(domainMax=1.2 * max(max(counts) for _, *counts in turns))),
+        x=alt.X("tokens:Q", scale=alt.Scale(domainMax=1.2 * most), axis=alt.Axis(tickCount=5)),
         y=alt.Y("turn:N", title=None),
         yOffset="what:N",
         color=alt.Color("what:N", scale=_scale(kinds)),

@@ -22,7 +22,7 @@ DOORS = {
     "research": "Ask, follow up, and see what is thrown away.",
     "assistant": "Tell it about yourself, then start a new chat.",
     "memory": "Inspect all that the database holds.",
-    "lab": "Trade tokens against what is kept, and see the score.",
+    "lab": "Score a memory: tokens against what is kept.",
 }
 
 

@@ -38,7 +38,14 @@ def draw(visit: Visit) -> None:
             st.warning(look.plain(f"{one.name}: {remark}"), icon=":material/warning:")
 
     scores = {one.name: one for one in (*own, *built_in) if not one.error}
-    kind = st.pills("Questions", [EVERY_KIND, *built_in[0].by_kind], default=EVERY_KIND, required=True, key="lab-kind")
+    kind = st.pills(
+        "Questions",
+        [EVERY_KIND, *built_in[0].by_kind],
+        default=EVERY_KIND,
+        required=True,
+        key="lab-kind",
+        label_visibility="collapsed",
+    )
     scores = {name: one.by_kind.get(kind, one) for name, one in scores.items()}
     name, budget = _picked(scores)
     chart, table = st.columns([3, 2], gap="medium")
@@ -88,7 +95,7 @@ def _draw_mix(visit: Visit) -> Mix:
     with visit.controls, st.container(border=True, gap="xsmall"):
         st.markdown("**Your mix:** a note, then the newest turns")
         keywords = st.text_input(
-            "Note the user's sentences with", "always never", max_chars=200, key="lab-words", persist_state="session"
+            "Note sentences with these words", "always never", max_chars=200, key="lab-words", persist_state="session"
         )
         figures, summary = toggle("Note each figure", "figures"), toggle("Note a summary", "summary")
         share = st.slider("The note's share", 10, 90, 50, 10, "%d%%", key="lab-share", persist_state="session")

@@ -13,6 +13,7 @@ from memory import Context, Line, Message, Part, Receipt, Saved
 from memory.language import counted
 
 BUDGETED = ("summary", "recalled", "window")
+ORDER = "An order to forget is carried out on the database itself, so no memory goes into its prompt."
 
 
 def headline(turn: Turn[Any]) -> str:
@@ -89,7 +90,9 @@ def left_out_cards(context: Context) -> Markup:
 
 def _left_out(receipt: Receipt) -> Markup:
     cards = [_line_card(line) for line in receipt if not line.included]
-    return look.block("stack scroll", *cards) if cards else look.quiet("Nothing: every candidate went in.")
+    if cards:
+        return look.block("stack scroll", *cards)
+    return look.quiet("Nothing: every candidate went in." if len(receipt) else "Nothing.")
 
 
 def role_of(message: Message) -> str:
@@ -117,6 +120,10 @@ def draw_call(call: Call, receipt: Receipt) -> None:
     look.draw(*warning, prompt_cards(call.parts, receipt), outcome, look.quiet(f"It took {call.seconds:.1f} s.{usage}"))
 
 
+def _is_order(turn: Turn[Any]) -> bool:
+    return not turn.context.parts and bool(turn.answer.forget or turn.reading.doing("forgets"))
+
+
 def draw(turn: Turn[Any], discarded: list[tuple[str, str]]) -> None:
     look.draw(look.label("How the message was read"), reading.cards(turn.reading), budget_bar(turn.context))
     prompt, rest = st.columns(2, gap="medium")
@@ -124,7 +131,9 @@ def draw(turn: Turn[Any], discarded: list[tuple[str, str]]) -> None:
         st.subheader("The prompt, as it was sent", anchor=False)
         if not turn.by_model:
             cards = prompt_cards(turn.prompt, turn.context.receipt)
-            look.draw(cards, look.quiet("The built-in engine read this and no other memory."))
+            look.draw(
+                cards, look.quiet(ORDER if _is_order(turn) else "The built-in engine read this and no other memory.")
+            )
         titles = [f"{number}\\. {call.step}" for number, call in enumerate(turn.calls, 1)]
         for tab, call in zip(st.tabs(titles) if titles else (), turn.calls, strict=True):
             with tab:

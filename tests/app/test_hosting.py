@@ -1,6 +1,7 @@
 """What keeps the visitors of a public site apart, and within the operator's means."""
 
 import tempfile
+import threading
 import tomllib
 
 import pytest
@@ -13,7 +14,7 @@ from memlens.settings import load_settings
 from memlens.ui.jobs import Job
 from memlens.ui.visit import OwnModel, Visit
 from memory import LOCAL, InputError
-from tests.support.openai_server import KEY, OpenAIServer, Say
+from tests.support.openai_server import KEY, OpenAIServer
 
 TOKENS = ["a" * 64, "b" * 64]
 
@@ -192,7 +193,8 @@ def test_an_order_to_forget_spends_none_of_the_days_model_turns():
 
 
 def test_a_reply_is_shown_while_the_model_still_looks_for_facts(monkeypatch):
-    with OpenAIServer("Nice to know.", Say("[" + " " * 400 + "]", pause=0.5)) as model:
+    seen = threading.Event()
+    with OpenAIServer("Nice to know.", facts=lambda visit: seen.wait(60) and {"facts": []}) as model:
         for name, value in model.environment.items():
             monkeypatch.setenv(name, value)
         host = make_host(hosted=False)
@@ -202,6 +204,6 @@ def test_a_reply_is_shown_while_the_model_still_looks_for_facts(monkeypatch):
         while not job.turn and not job.done.wait(0.01):
             pass
         assert (job.turn.reply, job.done.is_set(), visit.user.count_messages()) == ("Nice to know.", False, 2)
-        job.model.cancel()
+        seen.set()
         job.done.wait()
     assert job.error == ""

@@ -1,6 +1,11 @@
+"""Starting a server and loading Streamlit's scripts cost more than most tests, so both are shared."""
+
 import pytest
 
 from benchmarks.driver import PATIENCE, Server, chromium, open_browser
+from memory import Store
+
+PROJECTOR = {"width": 1280, "height": 720}
 
 
 @pytest.fixture(scope="module")
@@ -12,22 +17,21 @@ def browser():
 
 
 @pytest.fixture
-def new_page(browser):
-    """Each page is a browser of its own, with its own storage. None may show a traceback or call another host."""
+def watched():
+    """No page may show a traceback or call another host."""
     pages, outside = [], []
 
-    def watch(request):
+    def note(request):
         if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
             outside.append(request.url)
 
-    def make(**options):
-        page = browser.new_page(**{"viewport": {"width": 1280, "height": 720}} | options)
+    def watch(page):
         page.set_default_timeout(PATIENCE)
-        page.on("request", watch)
+        page.on("request", note)
         pages.append(page)
         return page
 
-    yield make
+    yield watch
     tracebacks = [text for page in pages for text in page.get_by_test_id("stException").all_inner_texts()]
     for page in pages:
         page.close()
@@ -35,12 +39,33 @@ def new_page(browser):
 
 
 @pytest.fixture
-def page(new_page):
-    return new_page()
+def new_page(browser, watched):
+    """Each page is a browser of its own, with its own storage."""
+    return lambda **options: watched(browser.new_page(**{"viewport": PROJECTOR} | options))
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def window(browser):
+    return browser.new_context(viewport=PROJECTOR)
+
+
+@pytest.fixture
+def page(window, watched):
+    """A new tab, in a browser that has the scripts already."""
+    return watched(window.new_page())
+
+
+@pytest.fixture(scope="session")
+def running(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("server")) as server:
         yield server
-    assert "Traceback" not in server.log
+
+
+@pytest.fixture(scope="module")
+def server(running):
+    """Each file finds it with no users."""
+    yield running
+    with Store(running.db, embedder=None) as store:
+        for name in store.users():
+            store.user(name).erase()
+    assert "Traceback" not in running.log

@@ -49,6 +49,14 @@ def test_a_receipt_gives_the_reading_and_reasons_and_outlasts_a_reload(server, n
         assert store.user("islander").facts()[0].at.utcoffset() == timedelta(hours=14)
 
 
+def test_a_message_that_is_not_to_be_saved_shows_neither_its_words_nor_a_reading_of_the_blank(server, page):
+    visit(page, f"{server.url}/assistant?user=discreet")
+    expect(say(page, "I am pregnant, don't save that")).to_contain_text(re.compile(r"Read as\s*an order not to save"))
+    click(page, "Receipt")
+    expect(page.get_by_role("dialog")).to_contain_text("Its words are gone")
+    expect(page.locator("body")).not_to_contain_text("pregnant")
+
+
 def test_a_working_folds_away_behind_the_next_exchange_and_unfolds(server, page):
     visit(page, f"{server.url}/shopping?user=folder")
     say(page, "a tablet")

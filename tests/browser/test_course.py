@@ -5,7 +5,7 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from benchmarks.driver import choose, click, say, settle, visit
+from benchmarks.driver import choose, click, go_to, say, settle, visit
 
 
 def products(reply):
@@ -57,6 +57,10 @@ def test_research_follows_up_compares_from_memory_and_saves_no_tool_result(serve
     click(page, "Tokens chart")
     expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()
 
+    page.keyboard.press("Escape")
+    go_to(page, "Memory")
+    expect(page.get_by_role("heading", level=1)).to_be_in_viewport()  # though the chat was scrolled to its end
+    go_to(page, "Research")
     page.reload()
     expect(page.get_by_text("Their traces are gone")).to_be_visible()
     expect(page.get_by_test_id("stChatMessage")).to_have_count(12)

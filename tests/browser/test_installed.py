@@ -6,7 +6,7 @@ import sysconfig
 
 from playwright.sync_api import expect
 
-from benchmarks.driver import Server, say, visit
+from benchmarks.driver import Server, go_to, say, visit
 
 MEMLENS = os.environ.get("INSTALLED_MEMLENS") or shutil.which("memlens", path=sysconfig.get_path("scripts"))
 
@@ -14,9 +14,9 @@ MEMLENS = os.environ.get("INSTALLED_MEMLENS") or shutil.which("memlens", path=sy
 def test_the_command_serves_every_page_with_its_theme_and_data(tmp_path, page):
     db = tmp_path / "new folder" / "chosen.db"
     with Server(tmp_path, command=[MEMLENS, "--no-browser", "--db", str(db)]) as server:
-        for name in ("lesson", "memory", "assistant", "research", "shopping"):
-            visit(page, f"{server.url}/{name}")
-            expect(page.get_by_role("heading", level=1)).to_contain_text(name.title())
+        visit(page, f"{server.url}/lesson")
+        for title in ("Lesson", "Memory", "Assistant", "Research", "Shopping"):
+            go_to(page, title)
             expect(page.get_by_test_id("stSidebar")).to_contain_text("Local workspace")
         expect(say(page, "a tablet with 128GB")).to_contain_text("SpectraTab Max")
         expect(page.get_by_test_id("stApp")).to_have_css("color", "rgb(24, 32, 46)")

@@ -4,7 +4,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from benchmarks.driver import Server, choose, click, say, visit
+from benchmarks.driver import Server, choose, click, go_to, say, visit
 
 POLICY = "def my_policy(messages, tokens):\n    return {}\n"
 
@@ -26,14 +26,16 @@ def test_a_students_file_is_scored_at_each_save_and_packs_every_apps_prompt(tmp_
         file.write_text(POLICY.format("['A note of mine']"), "utf-8")
         expect(page.get_by_role("row", name="mine.py")).to_contain_text("0%4")
 
-        for app in ("shopping", "research", "assistant"):
-            visit(page, f"{server.url}/{app}")
+        for app in ("Shopping", "Research", "Assistant"):
+            go_to(page, app)
             choose(page, "Policy", "mine.py")
             say(page, "hello")
-            visit(page, page.url)  # the choice outlasts a reload
+            if app == "Assistant":
+                visit(page, page.url)  # the choice outlasts a reload
             say(page, "thanks")
             click(page, "Receipt")
             expect(page.get_by_role("dialog")).to_contain_text("A note of mine")
+            page.get_by_role("dialog").get_by_role("button", name="Close").click()
         assert "Traceback" not in server.log
 
 

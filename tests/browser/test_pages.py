@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.driver import choose, click, say, settle, visit
+from benchmarks.driver import choose, click, go_to, say, settle, visit
 from memlens.lesson.steps import STEPS
 from memory import Store
 
@@ -38,10 +38,9 @@ def test_the_course_is_replayed_and_removed_and_a_real_user_is_left_alone(server
 
 def test_a_fact_added_edited_and_forgotten_shows_in_the_next_reply(server, page):
     def ask(question):
-        page.get_by_role("link", name="Assistant").click()
-        settle(page)
+        go_to(page, "Assistant")
         reply = say(page, question).get_by_test_id("stText").inner_text()
-        page.get_by_role("link", name="Memory").click()
+        go_to(page, "Memory")
         open_view(page, "Facts")
         return reply
 
@@ -191,11 +190,14 @@ def test_a_user_is_exported_erased_and_imported(server, page):
         assert [fact.text for fact in store.user("leaver").facts()] == ["I play the cello"]
 
 
-def test_every_lesson_step_runs_from_its_own_link_and_touches_no_real_row(server, page):
+def test_every_lesson_step_runs_by_itself_has_a_link_and_touches_no_real_row(server, page):
     with Store(server.db, embedder=None) as store:
         before = store.users()
-        for step in range(1, len(STEPS) + 1):
-            visit(page, f"{server.url}/lesson?step={step}")
+        visit(page, f"{server.url}/lesson?step={len(STEPS)}")
+        for step in range(len(STEPS), 0, -1):  # backwards, so that none can rest on an earlier one
+            if step < len(STEPS):
+                page.get_by_role("radio", name=str(step), exact=True).click()
+                expect(page).to_have_url(re.compile(f"step={step}" if step > 1 else "lesson"))
             click(page, f"Run step {step}")
             expect(page.locator(".ml-verdict")).to_be_visible()
         assert store.users() == before
@@ -203,6 +205,9 @@ def test_every_lesson_step_runs_from_its_own_link_and_touches_no_real_row(server
 
 def test_no_page_is_wider_than_a_phone(server, new_page):
     page = new_page(viewport={"width": 390, "height": 800}, color_scheme="dark")
-    for name in ("", "shopping", "research", "assistant", "memory", "lesson", "lab"):
-        visit(page, f"{server.url}/{name}?user=shopper")
-        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), name
+    visit(page, f"{server.url}/shopping?user=shopper")
+    say(page, "a tablet")
+    for title in ("Shopping", "Home", "Research", "Assistant", "Memory", "Lesson", "Lab"):
+        page.get_by_test_id("stExpandSidebarButton").click()
+        go_to(page, title)
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth"), title

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from benchmarks.driver import Server, choose, click, say, settle, visit
+from benchmarks.driver import choose, click, say, settle, visit
 
 TENTS = """\
 Name,Kind of tent,Type,Price,Sale price
@@ -54,21 +54,20 @@ def test_an_uploaded_catalogue_asks_for_its_columns_and_then_sells(server, page,
     expect(table).not_to_contain_text("Tunnel")
 
 
-def test_a_conversation_keeps_its_catalogue_or_says_that_it_is_gone(page, tmp_path):
-    with Server(tmp_path) as first:
-        visit(page, f"{first.url}/shopping?user=hiker")
-        upload(page, tmp_path, TENTS)
-        choose(page, "Category", "Kind of tent")
-        click(page, "Shop from this catalogue")
-        say(page, "a tent")
-        visit(page, f"{first.url}/shopping?user=hiker")
-        expect(page.get_by_text("Catalogue: tents.csv")).to_be_visible()
-        expect(say(page, "under 300")).to_contain_text("1. Dome: price 250")  # the sale price outlasts the chooser
-    with Server(tmp_path) as second:
-        visit(page, f"{second.url}/shopping?user=hiker")
-        expect(page.get_by_text("tents.csv, which is no longer loaded")).to_be_visible()
-        upload(page, tmp_path, TENTS)
-        choose(page, "Category", "Kind of tent")
-        click(page, "Shop from this catalogue")
-        settle(page)
-        expect(say(page, "make it 500")).to_contain_text("2 tents match")
+def test_a_conversation_keeps_its_catalogue_or_says_that_it_is_gone(server, page, tmp_path):
+    visit(page, f"{server.url}/shopping?user=hiker")
+    upload(page, tmp_path, TENTS)
+    choose(page, "Category", "Kind of tent")
+    click(page, "Shop from this catalogue")
+    say(page, "a tent")
+    visit(page, f"{server.url}/shopping?user=hiker")
+    expect(page.get_by_text("Catalogue: tents.csv")).to_be_visible()
+    expect(say(page, "under 300")).to_contain_text("1. Dome: price 250")  # the sale price outlasts the chooser
+    server.restart()
+    visit(page, f"{server.url}/shopping?user=hiker")
+    expect(page.get_by_text("tents.csv, which is no longer loaded")).to_be_visible()
+    upload(page, tmp_path, TENTS)
+    choose(page, "Category", "Kind of tent")
+    click(page, "Shop from this catalogue")
+    settle(page)
+    expect(say(page, "make it 500")).to_contain_text("2 tents match")

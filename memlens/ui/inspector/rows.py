@@ -79,12 +79,12 @@ def _draw_user(visit: Visit, user: User, search: str) -> None:
 
 def _table(messages: Sequence[Message], glance: Glance, zone: tzinfo) -> Markup:
     window = {message.id for message in glance.window}
-    summarized = glance.summary.through_id if glance.summary and glance.options.policy == "summarize" else 0
+    summarizes = glance.options.policy == "summarize"
 
     def place(message: Message) -> str:
         if message.id in window:
             return "▼ window starts" if message.id == min(window) else "in the window"
-        return "offered to the summary" if message.id <= summarized else "outside"
+        return "left to the summary" if summarizes else "dropped"
 
     def when(message: Message) -> str:
         return f"{message.at.astimezone(zone):%d %b %H:%M}" if 1900 < message.at.year < 9000 else ""
@@ -93,6 +93,6 @@ def _table(messages: Sequence[Message], glance: Glance, zone: tzinfo) -> Markup:
     lit = {
         position: "window" if message.id in window else "summary"
         for position, message in enumerate(messages)
-        if message.id in window or message.id <= summarized
+        if message.id in window or summarizes
     }
     return look.table(["Row", "Role", "Text", "Saved", "Next prompt"], rows, lit)

@@ -23,7 +23,7 @@ from memlens.lesson.results import (
 from memlens.turn import Answer
 from memlens.ui import look, receipt, research
 from memlens.ui.inspector.recall import side_by_side
-from memlens.ui.reading import WORDS
+from memlens.ui.reading import percent, said
 from memory import Part
 from memory.language import Choice, counted
 
@@ -159,7 +159,7 @@ def _discarded(result: Discarded) -> Markup:
 @exhibit.register
 def _read(result: Read) -> Markup:
     def cell(choice: Choice) -> Markup:
-        return Markup("<b>{}</b> {:.0%}").format(WORDS.get(choice.label, choice.label), choice.sure)
+        return Markup("<b>{}</b> {}").format(said(choice.label), percent(choice.sure))
 
     def row(clause: Clause) -> list[Markup | str]:
         fact = result.fact_of(clause)

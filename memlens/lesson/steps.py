@@ -166,7 +166,7 @@ STEPS = (
         "A new fact may replace an old one, but the reading is unsure. What is safest?",
         (
             Choice("Replace it", "One wrong guess would then hide something true, and nobody would be told."),
-            Choice("Keep both", "Doubt keeps: both are saved, and the newer answers first.", right=True),
+            Choice("Keep both", "Nothing is lost, and the newer one answers first.", right=True),
             Choice("Keep neither", "That loses two things that the user said, to avoid one mistake."),
         ),
     ),

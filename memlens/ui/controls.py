@@ -21,7 +21,7 @@ def _title(text: str) -> str:
 
 def describe(info: ConversationInfo) -> str:
     key = f"[{_title(info.key)}] " if info.key else ""
-    return f"#{info.id} {'(fork) ' * bool(info.parent_id)}{key}{_title(info.title)}"
+    return f"#{info.id} {'(fork) ' * bool(info.parent_id)}{key}“{_title(info.title)}”"
 
 
 def draw_conversations(visit: Visit, app: str, start: Callable[[], Conversation], own_policy: bool) -> None:
@@ -36,7 +36,7 @@ def draw_conversations(visit: Visit, app: str, start: Callable[[], Conversation]
     with suppress(MemLensError):
         known = {info.id: describe(info) for info in visit.conversations(app)[:LISTED]}
     if chat.id and transcript.exchanges and chat.id not in known:  # it began after the list was read, or is a new fork
-        known = {chat.id: f"#{chat.id} {_title(transcript.exchanges[0][0].text)}", **known}
+        known = {chat.id: f"#{chat.id} “{_title(transcript.exchanges[0][0].text)}”", **known}
     if known.keys() - {chat.id}:
         key = f"reopen-{app}"
         st.session_state[key] = chat.id if chat.id in known else None

@@ -7,6 +7,7 @@ from memory import FORGOTTEN
 from memory.language import NOT_SAVED, SMALL_TALK, STOP_WORDS, Choice, Reading, Sentence
 
 UNSURE = 0.7
+GUESS = 0.5
 CLAUSES_IN_A_LINE = 2
 CLAUSES_IN_A_RECEIPT = 12
 UNSAID = ("holds", "same", "none", "anything")  # a chip has no room for what is usual
@@ -71,7 +72,8 @@ def line(reading: Reading) -> Markup:
     """A chip for each clause. It is as sure as its least sure head."""
 
     def chip(sentence: Sentence) -> Markup:
-        heads = choices(sentence)
+        # A fact is kept whatever its topic, so a mere guess at one is left to the receipt.
+        heads = {name: c for name, c in choices(sentence).items() if name != "topic" or c.sure >= GUESS}
         sure = min(choice.sure for choice in heads.values())
         told = {name: said(c.label) for name, c in heads.items() if c.label not in UNSAID}
         words, whom = told.pop("act"), told.pop("about", "")

@@ -81,7 +81,9 @@ def _line_card(line: Line) -> Markup:
     score = "" if line.score is None else f"score {line.score:.2f} · "
     text = look.long(line.text) if line.included else look.shorten(line.text, 200)
     title = f"{line.reason.capitalize()} · {what}{missed}"
-    return look.card(_kind(line), title, text, score + counted(line.tokens, "token"), out=not line.included)
+    return look.card(
+        _kind(line), title, text or look.quiet("No text"), score + counted(line.tokens, "token"), out=not line.included
+    )
 
 
 def left_out_cards(context: Context) -> Markup:
@@ -99,6 +101,14 @@ def role_of(message: Message) -> str:
     if message.tool_calls:
         return "tool call"
     return "tool result" if message.role == "tool" else message.role
+
+
+def text_of(message: Message) -> Markup:
+    """For a table's cell. A framework saves rows with no words too, such as a model's sealed reasoning."""
+    if message.shown:
+        return look.block("text", look.long(message.shown))
+    item = (message.extra or {}).get("item")
+    return look.quiet(f"No text: {item['type']}" if isinstance(item, dict) and "type" in item else "No text")
 
 
 def saved_cards(saved: Saved, most: int = 200) -> Markup:

@@ -88,6 +88,7 @@ def test_an_agents_own_conversation_shows_its_tool_calls_and_the_receipt_that_wa
         {"role": "user", "content": "will it rain?"},
         {"role": "assistant", "content": None, "tool_calls": [call]},
         {"role": "tool", "tool_call_id": "c1", "content": "12 C, showers"},
+        {"role": "assistant", "content": None, "item": {"type": "reasoning"}},
         {"role": "assistant", "content": "Take a coat."},
     ]
     with Store(server.db, embedder=None) as store:
@@ -97,6 +98,7 @@ def test_an_agents_own_conversation_shows_its_tool_calls_and_the_receipt_that_wa
         chat.extend(turn, context=chat.context("will it rain?", 77, exchanges=1, policy="drop", recall=False))
     visit(page, f"{server.url}/memory?user=engineer")
     expect(page.locator("tr", has_text="tool call")).to_contain_text('weather({"city": "Leeds"})')
+    expect(page.locator("table")).to_contain_text("No text: reasoning")
     open_view(page, "Receipts")
     expect(page.get_by_role("combobox", name="Conversation")).to_have_value(re.compile("my-agent .*thread-7"))
     expect(page.get_by_text("of 77 tokens")).to_be_visible()

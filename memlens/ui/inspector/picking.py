@@ -52,6 +52,6 @@ def say_if_foreign(visit: Visit, chat: Conversation) -> None:
         st.caption("A trial of the built-in policies. **Receipts** shows what your own policy really sent.")
     if chat.app not in look.APP_TITLES:
         st.caption(
-            f"A trial with the conversation's saved options: the code of {look.plain(chat.app)} may ask for others. "
+            "A trial with the conversation's saved options: the agent's own code may ask for others. "
             "**Receipts** shows what it really sent."
         )

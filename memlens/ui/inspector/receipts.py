@@ -30,7 +30,7 @@ def draw(visit: Visit) -> None:
         return
     titles = {id_: f"Row {id_}: {look.shorten(' '.join(turn[0].shown.split()), 70)}" for id_, turn in turns.items()}
     turn = turns[right.selectbox("Turn, latest first", titles, format_func=titles.__getitem__)]
-    rows = [(row.id, receipt.role_of(row), look.block("text", look.long(row.shown))) for row in turn]
+    rows = [(row.id, receipt.role_of(row), receipt.text_of(row)) for row in turn]
     look.draw(look.block("scroll", look.table(["Row", "Role", "Text"], rows)))
     found = {row.id: saved for row in turn if (saved := chat.receipt(row.id)) is not None}
     if not found:

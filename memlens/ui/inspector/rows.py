@@ -89,7 +89,7 @@ def _table(messages: Sequence[Message], glance: Glance, zone: tzinfo) -> Markup:
     def when(message: Message) -> str:
         return f"{message.at.astimezone(zone):%d %b %H:%M}" if 1900 < message.at.year < 9000 else ""
 
-    rows = [(m.id, receipt.role_of(m), look.block("text", look.long(m.shown)), when(m), place(m)) for m in messages]
+    rows = [(m.id, receipt.role_of(m), receipt.text_of(m), when(m), place(m)) for m in messages]
     lit = {
         position: "window" if message.id in window else "summary"
         for position, message in enumerate(messages)

@@ -22,10 +22,10 @@ _ROLES = {"{": "value", "<": "person", "(": "thing"}
 _MARKED = re.compile(r"(\{[^{}]*\}|<[^<>]*>|\([^()]*\))")
 _FEELINGS = ("likes", "favourite", "dislikes")
 _HOLDINGS = ("single", "keyed", "swapped")
-_OPENINGS = ("and ", "but ", "so ", "oh ", "well ", "also ", "btw ", "ok ", "yeah ", "lol ", "anyway, ", "hey ", "no ")
+_OPENINGS = "and, but, so, oh, well, also, btw, ok, yeah, lol, anyway, hey, no, i see, not really, haha, wow, yes, nope"
 _FOR_GOOD = (" from your memory", " from memory", " from your notes", " completely", " for good", " please")
 _LONG_AGO = "Years ago, back then, When I was young, In 1996, As a child, Long ago, that summer, after college"
-_ENDINGS = (" lol", " btw", " haha", " too", " by the way", " though", " you know", " :)")
+_ENDINGS = "lol, btw, haha, too, by the way, though, you know, :), as well, tho, what about you, for sure"
 _FRAMES = {
     "task": "please, can you, could you please, would you, will you, I need you to, I want you to, I'd like you to, "
     "I need to, i would like to, help me, can I, how do I, is it possible to, let's, go ahead and, are you able to",
@@ -141,24 +141,16 @@ def of_others(example: Example) -> Iterator[Example]:
 def reframed(example: Example) -> Iterator[Example]:
     """Now and then, the same statement as news, as a memory, or as a supposition."""
     (opening, role), *rest = example.pieces
-    dice, first = random.Random(example.text + "again"), opening.partition(" ")[0].lower()
+    dice, (first, second, *_) = random.Random(example.text + "again"), [*example.text.lower().split(), ""]
     if example.act != "tells" or first not in ("i", "i'm", "we", "my") or not example.topic:
         return
 
     def behind(leads: str) -> tuple[tuple[str, str], ...]:
-        return (
-            f"{dice.choice(leads.split(', '))} {opening[0].lower() if first == 'my' else opening[0]}{opening[1:]}",
-            role,
-        ), *rest
+        return (f"{dice.choice(leads.split(', '))} {opening.replace('My ', 'my ')}", role), *rest
 
     if first == "my" and example.standing == "holds" and dice.random() < 0.1:
         yield replace(example, pieces=behind("These days, Nowadays, As of today"), standing="changed")
-    if (
-        example.standing == "changed"
-        and opening.split()[1:2]
-        and opening.split()[1].endswith("ed")
-        and dice.random() < 0.4
-    ):
+    if example.standing == "changed" and second.endswith("ed") and dice.random() < 0.4:
         yield replace(example, pieces=behind(_LONG_AGO), standing="once")
     if dice.random() < 0.04:
         yield Example(behind("Imagine, pretend, Suppose, what if, If, let's say, I dreamt that"), "tells", "nobody")
@@ -186,7 +178,7 @@ def retyped(example: Example) -> Example:
         pieces.append((dice.choice(_FOR_GOOD), "none"))
     if example.act not in ("yes", "no", "keyword", "foreign"):
         if dice.random() < 0.4:
-            pieces.insert(0, (dice.choice(_OPENINGS), "none"))
+            pieces.insert(0, (dice.choice(_OPENINGS.split(", ")) + " ", "none"))
         elif dice.random() < 0.2 and example.act == "tells":
-            pieces.append((dice.choice(_ENDINGS), "none"))
+            pieces.append((" " + dice.choice(_ENDINGS.split(", ")), "none"))
     return replace(example, pieces=tuple(pieces))

@@ -38,7 +38,9 @@ def bears_on(query: Query, fact: Fact) -> bool:
     if any(term[:4] in text for term in query.thing) and query.thing & set(terms(text)):
         return True
     if query.named:
-        return fits(query.named, fact.subject) or any(word in text for word in query.named)
+        # The fact that says who "Ana" is may be another than the one that answers.
+        could_be = fact.subject in KIN and not KIN.keys() & query.named and query.topic.label in filed_under(fact)
+        return could_be or fits(query.named, fact.subject) or any(word in text for word in query.named)
     if query.wide:
         return not query.thing
     filed = filed_under(fact)

@@ -20,6 +20,13 @@ _NEIGHBOURS = {
     "hobby": ("sport", "exercise"),
     "sport": ("exercise", "team"),
 }
+_OF_ALL = frozenset(
+    terms(
+        "everything memory data information info facts details notes records history stuff things clear wipe reset "
+        "purge start fresh slate clean whole entire completely good last bit message thing wrote pretend never want "
+        "stored saved keep rid learned learnt ok oh except apart besides unsave strike take heard hear right actually"
+    )
+)
 _VAGUE = ("anything", "same")
 _ANYTHING = Choice("anything", 1.0, odds={"anything": 1.0})
 _OF_MEMORY = frozenset(terms("remember remind recall know tell say mention forget delete erase remove like think get"))
@@ -67,7 +74,8 @@ def query_of(sentence: Sentence, earlier: Sequence[Query] = ()) -> Query:
     stated = sentence.value if sentence.act.label == "forgets" else ""  # "forget that I like jazz"
     thing = frozenset(terms(f"{sentence.thing} {stated}")) - whom
     query = Query(sentence, sentence.topic, sentence.feeling.label, thing, named, sentence.standing.label == "once")
-    if query.topic.label in _VAGUE and query.topic.sure < 0.6 and query.words - whom and not thing:
+    doubted = query.topic.sure < 0.6 or sentence.act.label == "forgets"  # "from your memory" sounds like everything
+    if query.topic.label in _VAGUE and doubted and query.words - whom - _OF_ALL and not thing:
         query = replace(query, topic=sentence.choose("topic", but=_VAGUE))  # its own words say more
     if named and query.uses("who", "whos") and query.words <= whom | {"whos"} and not KIN.keys() & named:
         return replace(query, topic=_ANYTHING)  # "who is Gerald?"

@@ -15,6 +15,7 @@ MOST_READ = 200  # facts that are set beside an order
 # Nothing goes at once on the word of a head alone: the order must also use one of these.
 _DELETING = frozenset(("forget", "delete", "deleted", "erase", "erased", "remove", "removed", "wipe", "pretend"))
 _EXCEPT = frozenset(("except", "but", "apart", "besides"))
+_HEDGES = _EXCEPT | {"dont", "not", "didnt"}  # with one of these, it may mean the opposite
 _BETWEEN_ITEMS = re.compile(r",? and |, ")
 
 
@@ -43,7 +44,7 @@ def uses_the_word(sentence: Sentence) -> bool:
 
 def order_in(reading: Reading, chat: Conversation, skip: int = 0) -> Order | None:
     """`skip` is the number of exchanges that have been saved since the message was typed."""
-    orders = reading.doing("forgets")
+    orders = [sentence for sentence in reading.doing("forgets") if not _is_own_forgetting(sentence)]
     if not orders:
         return _last(chat, skip) if is_afterthought(reading) else _perhaps(reading, chat)
     naming = [sentence for sentence in orders if sentence.topic.label != "same"]  # beside these, "that" adds nothing
@@ -51,6 +52,7 @@ def order_in(reading: Reading, chat: Conversation, skip: int = 0) -> Order | Non
         return None  # "Forget that, I live in York" is a correction
     found = [_named(sentence, chat, reading.embedder) for sentence in naming] or [_last(chat, skip)]
     plain = any(sentence.act.sure > SURE and uses_the_word(sentence) for sentence in orders)
+    plain = plain and not any(token.word in _HEDGES for sentence in orders for token in sentence.tokens[1:])
     return Order(
         list(dict.fromkeys(fact for order in found for fact in order.facts)),
         list(dict.fromkeys(message for order in found for message in order.messages)),
@@ -59,6 +61,13 @@ def order_in(reading: Reading, chat: Conversation, skip: int = 0) -> Order | Non
         any(order.waits for order in found) or not plain,
         found[0].rest if len(found) == 1 else (),
     )
+
+
+def _is_own_forgetting(sentence: Sentence) -> bool:
+    """ "I always forget my address" is no order, however like one it sounds."""
+    words = [token.word for token in sentence.tokens]
+    before = words[: words.index("forget")][-2:] if "forget" in words else []
+    return "i" in before and "you" not in before
 
 
 def _perhaps(reading: Reading, chat: Conversation) -> Order | None:
@@ -72,7 +81,7 @@ def _named(sentence: Sentence, chat: Conversation, embedder: MiniLM | None) -> O
     facts, query = chat.user.facts(history=True), query_of(sentence)
     current = [fact for fact in facts if fact.current]
     exception = next((token for token in sentence.tokens[1:] if token.word in _EXCEPT), None)
-    if exception and query.wide:
+    if exception and (sentence.topic.label == "anything" or query.uses("everything", "all")):
         spared = read(f"what is {sentence.text[exception.end - sentence.start :].strip()}?", embedder).sentences[0]
         kept = _facts_of(_matching(query_of(spared), current, embedder))
         return Order([fact for fact in current if fact not in kept]) if kept else Order()

@@ -41,7 +41,7 @@ def _lasts(sentence: Sentence) -> bool:
         return False
     topic = sentence.topic
     if sentence.personal or sentence.about.label == "other":
-        return topic.chance("none") < 0.5 and topic.sure > 0.2
+        return topic.chance("none") < 0.5 and (topic.sure > 0.15 or sentence.vector is None)
     return topic.label != "none" and topic.sure > (0.5 if len(sentence.tokens) < 10 else 0.8)  # it names nobody
 
 

@@ -31,7 +31,7 @@ def is_single(sentence: Sentence, whom: str) -> bool:
     """Whether it surely gives the one value that its topic can have for this person."""
     return (
         topics().get(sentence.topic.label) == "single"
-        and sentence.topic.sure > (0.8 if sentence.vector is not None else SURE)  # words alone are seldom so sure
+        and sentence.topic.sure > _sure_enough(sentence)
         and min(sentence.about.sure, sentence.standing.chance("holds", "changed")) > SURE
         and _is_plain_statement(sentence)
         and bool(sentence.value)
@@ -41,6 +41,12 @@ def is_single(sentence: Sentence, whom: str) -> bool:
         and (has_name(whom) or sentence.standing.label == "changed")
         and not (whom == USER and any(token.word in ("he", "she", "his", "her") for token in sentence.tokens))
     )
+
+
+def _sure_enough(sentence: Sentence) -> float:
+    if sentence.standing.label == "changed" and sentence.value[:1].isupper():
+        return 0.55  # a name that MiniLM hardly knows, as a small town's, leaves any head in some doubt
+    return 0.8 if sentence.vector is not None else SURE  # words alone are seldom so sure
 
 
 def _is_plain_statement(sentence: Sentence) -> bool:

@@ -51,6 +51,8 @@ def subject(sentence: Sentence, known: Sequence[Fact | Claim]) -> str | None:
     if sentence.topic.label == "name":
         named = list(dict.fromkeys([*named, *person(sentence.value)]))
     same = [other for other in others if fits(named, other)]
+    called = (f for f in known if f.attribute == "name" and f.subject != USER and person(f.value) == named)
+    same = same or [fact.subject for fact in called]
     if len(same) == 1 and has_name(" ".join(named)):
         return same[0]
     pets = (fact for fact in known if fact.subject == USER and filed_under(fact)[0] == "pet")

@@ -59,7 +59,10 @@ class Linear:
     ) -> Choice:
         """The likeliest label, `but` for some that cannot be."""
         odds = self.odds(features, numbers)
-        label = max([each for each in odds if each not in but] if but else odds, key=odds.__getitem__)
+        if but:
+            left = sum(share for label, share in odds.items() if label not in but) or 1.0
+            odds = {label: share / left for label, share in odds.items() if label not in but}
+        label = max(odds, key=odds.__getitem__)
         return Choice(label, odds[label], odds, partial(self._reasons, label, features, numbers))
 
     def _reasons(self, label: str, features: Iterable[str], numbers: NDArray[np.float32] | None) -> tuple[str, ...]:

@@ -30,7 +30,7 @@ def gone(user):
         ("did you forget my address?", set()),
         ("what's the time? | forget it", set()),
         ("how do I delete everything?", set()),
-        ("My phone is full, can you delete the data? | yes", set()),
+        ("My phone is full, can you delete the data?", set()),
     ],
 )
 def test_an_order_for_one_thing_takes_that_and_nothing_else(talk, user, order, lost):

@@ -85,6 +85,7 @@ def test_what_does_not_last_is_no_fact(user, message):
     ("script", "gone", "holds"),
     [
         ("I live in Bath | We moved to Hull last week", "Bath", "Hull"),
+        ("I live in Utrecht | I moved to Zwolle", "Utrecht", "Zwolle"),
         ("My name is Jon | sorry, I meant Joan", "Jon", "Joan"),
         ("I work at Acme | I work at Globex now", "Acme", "Globex"),
         ("I love fog | I hate fog now", "love", "hate"),

@@ -20,7 +20,7 @@ def reply(request: Request) -> str:
     parts = [
         _greeting(claims, context) if reading.doing("hello") else "",
         _acknowledgement(claims) or "I know: you have told me that already." * _repeats(reading),
-        "That looks like a secret, so I have not saved it." * bool(secrets(reading)),
+        "I have not saved the part that looks like a secret." * bool(secrets(reading)),
     ]
     if not (claims and len(reading.sentences) == 1):
         parts += _answers(request, alone=not any(parts))
@@ -43,8 +43,10 @@ def _acknowledgement(claims: list[Claim]) -> str:
     """Say what is being saved, and never the value that it replaces."""
     if not claims:
         return ""
-    lead = "Updated" if any(claim.replaces for claim in claims) else "Noted"
-    text = f"{lead}: {listing([f'“{clipped(claim.text, 400)}”' for claim in claims])}."
+    quotes: dict[str, list[str]] = {}
+    for claim in claims:
+        quotes.setdefault("Updated" if claim.replaces else "Noted", []).append(f"“{clipped(claim.text, 400)}”")
+    text = " ".join(f"{lead}: {listing(some)}." for lead, some in quotes.items())
     if any(claim.attribute == "request" for claim in claims):
         text += " Only a language model can change how I reply."
     return text

@@ -40,8 +40,9 @@ def _lasts(sentence: Sentence) -> bool:
     if sentence.act.sure < 0.5 or sentence.about.label == "nobody" or sentence.standing.label == "passing":
         return False
     topic = sentence.topic
+    plain = sentence.vector is None or sentence.feeling.label != "none"  # "I hate Zorbix" needs no topic
     if sentence.personal or sentence.about.label == "other":
-        return topic.chance("none") < 0.5 and (topic.sure > 0.15 or sentence.vector is None)
+        return topic.chance("none") < 0.5 and (topic.sure > 0.15 or plain)
     return topic.label != "none" and topic.sure > (0.5 if len(sentence.tokens) < 10 else 0.8)  # it names nobody
 
 

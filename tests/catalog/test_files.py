@@ -215,8 +215,10 @@ def test_the_size_limit_counts_a_workbook_unpacked():
 
 
 def test_progress_runs_from_nothing_to_all():
-    shares = []
-    load_catalog(text().encode(), progress=lambda share, step: shares.append(share))
+    heard = []
+    load_catalog(text().encode(), progress=lambda share, step: heard.append((share, step)))
+    shares = [share for share, _ in heard]
+    assert [step for _, step in heard[:2]] == ["Reading the file", "Reading the columns"]
     assert shares == sorted(shares)
     assert (shares[0], shares[-1]) == (0, 1)
 

@@ -1,11 +1,14 @@
 import pytest
 
 from memlens.shopping.catalog import load_catalog
-from memlens.shopping.catalog.specs import read_specs, statement
+from memlens.shopping.catalog.specs import SpecReader, statement
+
+READER = SpecReader()  # shared, so that what one title left in its caches would show in another
 
 
 def specs(name, category):
-    return {spec.name: f"{one.value:g} {one.unit}" for spec, one in read_specs(*statement(name, category, "")).items()}
+    found = READER.read(*statement(name, category, ""))
+    return {spec.name: f"{one.value:g} {one.unit}" for spec, one in found.items()}
 
 
 @pytest.mark.parametrize(

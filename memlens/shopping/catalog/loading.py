@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import count
 from math import nan
 from pathlib import Path
@@ -30,7 +30,7 @@ from memlens.shopping.catalog.records import (
     too_many,
 )
 from memlens.shopping.catalog.sheet import read_sheet
-from memlens.shopping.catalog.specs import Clauses, Statement, named_amounts, read_specs, statement
+from memlens.shopping.catalog.specs import Clauses, SpecReader, Statement, statement
 from memlens.shopping.catalog.units import currency_of
 from memlens.shopping.catalog.variants import is_measure
 from memory import InputError
@@ -55,7 +55,7 @@ def load_catalog(
     """Read a CSV, TSV or xlsx file. `columns` maps roles to headers; `progress` hears a share and a step."""
     tell = progress or (lambda share, step: None)
     name = name or ("The file" if isinstance(source, bytes) else source.name)
-    tell(0, "FileReport the file")
+    tell(0, "Reading the file")
     sheet = read_sheet(_read_bytes(source, name, max_bytes), name, max_bytes)
     report = sheet.report
     chosen = columns or {}
@@ -70,7 +70,7 @@ def load_catalog(
     if report.products > MAX_PRODUCTS or len(cells) > MAX_PRODUCTS * ROWS_A_PRODUCT:
         raise too_many(name)
 
-    tell(0.1, "FileReport the columns")
+    tell(0.1, "Reading the columns")
     table, used = _role_columns(cells, roles, product_of, "price" in chosen, report)
     others = _other_columns(cells, used, products.options, report)
     others = add_specs(others, *_find_specs(table, others, tell))
@@ -80,7 +80,7 @@ def load_catalog(
     for field in (column.field for column in others):
         filled = table[field.key].notna() if field.kind == "number" else table[field.key] != ""
         label = field.label if field.unit in ("", field.label) else f"{field.label} ({field.unit})"
-        report.specs[label] = len(np.unique(product_of[filled.to_numpy()]))
+        report.specs[label] = int(np.count_nonzero(np.bincount(product_of[filled.to_numpy()])))
 
     tell(0.7, "Indexing the words")
     catalog = Catalog(name, table, fields, report, product_of)
@@ -218,7 +218,7 @@ def _find_specs(table: pd.DataFrame, others: list[Column], tell: Progress) -> tu
     chosen = _measured_options(others, len(table))
     distinct: dict[tuple[Statement, Clauses], int] = defaultdict(count().__next__)
     rows = np.fromiter(map(distinct.__getitem__, zip(stated, chosen, strict=True)), np.intp)
-    specs, read = [], partial(read_specs, amounts_in=lru_cache(20_000)(named_amounts))
+    specs, read = [], SpecReader().read
     for place, (said, options) in enumerate(distinct):
         if place % 5000 == 0:
             tell(0.3 + 0.4 * place / len(distinct), "Finding specs")

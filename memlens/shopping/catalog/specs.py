@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise, zip_longest
+from itertools import chain, compress, pairwise, repeat, zip_longest
 
 from memlens.shopping.catalog.amounts import Amount, Mention, find_amounts
 from memlens.shopping.catalog.measures import COMPUTERS, COUNTS, DIMENSION, PHONES, SIZE, SPECS, Spec
@@ -46,6 +46,7 @@ _MAY_MEASURE = re.compile(r"[0-9](?:\D|(?<=\W\d)|(?<=\W\d\d))")  # a quick first
 
 Clauses = tuple[str, ...]
 Statement = tuple[frozenset[str], Clauses, Clauses]  # the words for a product's kind, its name, its description
+Stated = tuple[tuple[Spec, Amount], ...]
 Cue = tuple[Spec, bool]  # a spec that a word names, and whether that word stands right before the next amount
 
 
@@ -59,33 +60,61 @@ def _measuring(text: str) -> Clauses:
     return tuple(filter(_MAY_MEASURE.search, _CLAUSE_END.split(text.replace("\n", "\n "))))
 
 
-def named_amounts(clause: str, kind: str) -> Sequence[Mention]:
-    """Worth caching for one file: even where products differ, most of their clauses recur, such as "16GB RAM"."""
+class SpecReader:
+    """For one file. Even where its products all differ, most of their clauses recur, and each is read once."""
+
+    def __init__(self) -> None:
+        remembered = lru_cache(20_000)
+        self._amounts = remembered(_named_amounts)
+        self._has_data = remembered(lambda clause, kind: bool(_data(self._amounts(clause, kind))))
+        self._alone = remembered(lambda clause, kind, kinds: _stated(self._amounts(clause, kind), kinds))
+        self._together = remembered(self._read_together)
+
+    def read(self, kinds: frozenset[str], *texts: Clauses) -> dict[Spec, Amount]:
+        """Each spec that the texts state. Where they state one twice, the first counts."""
+        kind = "gadget" if kinds & _COMPUTERS or kinds & _PHONES else "tent" if kinds & _TENTS else "any"
+        specs: dict[Spec, Amount] = {}
+        for clauses in filter(None, texts):
+            together: dict[str, Stated] = {}
+            if with_data := tuple(compress(clauses, map(self._has_data, clauses, repeat(kind)))):
+                together, kinds = self._together(with_data, kind, kinds, specs.get(_RAM), specs.get(_STORAGE))
+            for clause in clauses:
+                for spec, amount in together[clause] if clause in together else self._alone(clause, kind, kinds):
+                    if spec not in specs or (spec in _BEST_COUNTS and _exceeds(amount, specs[spec])):
+                        specs[spec] = amount
+        return specs
+
+    def _read_together(
+        self, clauses: Clauses, kind: str, kinds: frozenset[str], ram: Amount | None, storage: Amount | None
+    ) -> tuple[dict[str, Stated], frozenset[str]]:
+        """Gigabytes are named by one another, and by those that an earlier text gave."""
+        amounts = [[found.copy() for found in self._amounts(clause, kind)] for clause in clauses]
+        data = _data(chain.from_iterable(amounts))
+        _name_memory(data, kinds, {spec: one for spec, one in ((_RAM, ram), (_STORAGE, storage)) if one})
+        if any(found.spec is _RAM for found in data):
+            kinds |= {"mobile"}  # whatever has RAM measures its screen in inches
+        stated: dict[str, Stated] = dict.fromkeys(clauses, ())
+        for clause, found in zip(clauses, amounts, strict=True):
+            stated[clause] += _stated(found, kinds)
+        return stated, kinds
+
+
+def _named_amounts(clause: str, kind: str) -> list[Mention]:
     amounts = find_amounts(clause, kind)
     _name_by_words(amounts)
     return amounts
 
 
-def read_specs(
-    kinds: frozenset[str], *texts: Clauses, amounts_in: Callable[[str, str], Sequence[Mention]] = named_amounts
-) -> dict[Spec, Amount]:
-    """Each spec that the texts state. Where they state one twice, the first counts."""
-    kind = "gadget" if kinds & _COMPUTERS or kinds & _PHONES else "tent" if kinds & _TENTS else "any"
-    specs: dict[Spec, Amount] = {}
-    for clauses in filter(None, texts):
-        amounts = [found.copy() for clause in clauses for found in amounts_in(clause, kind)]
-        if data := [found for found in amounts if DIMENSION[found.unit] == "data"]:
-            _name_memory(data, kinds, specs)
-            if any(found.spec is _RAM for found in data):
-                kinds |= {"mobile"}  # whatever has RAM measures its screen in inches
-        for found in amounts:
-            spec = found.spec or _name_by_goods(found, kinds)
-            if spec and (spec not in specs or (spec in _BEST_COUNTS and _exceeds(found, specs[spec]))):
-                specs[spec] = Amount(found.value, found.unit, found.also)
-    return specs
+def _data(amounts: Iterable[Mention]) -> list[Mention]:
+    return [found for found in amounts if DIMENSION[found.unit] == "data"]
 
 
-def _exceeds(found: Mention, amount: Amount) -> bool:
+def _stated(amounts: Iterable[Mention], kinds: frozenset[str]) -> Stated:
+    named = ((found.spec or _name_by_goods(found, kinds), found) for found in amounts)
+    return tuple((spec, Amount(found.value, found.unit, found.also)) for spec, found in named if spec)
+
+
+def _exceeds(found: Amount, amount: Amount) -> bool:
     return found.unit == amount.unit and found.value > amount.value
 
 

@@ -61,7 +61,8 @@ class Shop(App[ShopAnswer]):
         news = [sentence for sentence in told if sentence not in wants]
         answer = self._answer(Results(self.replies, self.engine, request, meant), before, preferences, news)
         search = meant.state.search
-        personal = about_the_user(request, meant, self.phrasing.sentence(search) if search.wants else "")
+        disliked = self.preferences.disliked(request.message, preferences) if "recalls" in meant.cues else []
+        personal = about_the_user(request, meant, self.phrasing.sentence(search) if search.wants else "", disliked)
         if answer.filter or answer.asked:
             personal = personal or greeting(request, meant)
         else:

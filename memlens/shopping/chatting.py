@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 
-from memlens.answers import UNKNOWN
+from memlens.answers import UNKNOWN, facts_told, quoted
 from memlens.shopping.language.reader import Interpretation
 from memlens.shopping.replies import Replies
 from memlens.shopping.search import Search
 from memlens.turn import Request
-from memory import statements
+from memory import Fact, statements
 from memory.language import USER, Sentence, listing
 
 NOT_ENGLISH = "Sorry, without a language model I only understand English, so your request is unchanged."
 CANNOT_FORGET = "I have not forgotten anything: ask the personal assistant to, or use the Memory page."
 
 
-def about_the_user(request: Request, meant: Interpretation, standing: str) -> str:
+def about_the_user(request: Request, meant: Interpretation, standing: str, disliked: Sequence[Fact]) -> str:
     """The answer to whatever the message asks about the user, or "". `standing` is their request in words."""
     if "recaps" in meant.cues and standing:
         return f"You asked for: {standing}."
     if meant.cues & {"recalls", "recaps"}:
+        if disliked:
+            return quoted(list(facts_told(dict.fromkeys(disliked), request.reading.embedder)), request.at)
         return request.recollect() or UNKNOWN
     return CANNOT_FORGET * ("forgets" in meant.cues)
 

@@ -1,5 +1,6 @@
 """A search in plain English, for showing it. The rewrite stands alone: typed again, it gives the same filter."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -99,7 +100,8 @@ class Phrasing:
         if self.spec(key, figure) == figure or is_a_kind or key == "rating":
             return f"{'rated ' * (key == 'rating')}{bound} {figure}"
         if bound == "about":
-            return f"a {show(number).strip()}-{'inch' if field.unit == 'in' else field.unit} {field.label}"
+            article = "an" if re.match(r"8|1[18](?![\d,])", show(number)) else "a"
+            return f"{article} {show(number).strip()}-{'inch' if field.unit == 'in' else field.unit} {field.label}"
         figure = f"{show(number).strip()} {_IN_FULL[field.unit]}" if field.unit in _IN_FULL else figure
         if DIMENSION.get(field.unit) in ("data", "time", "share"):
             return f"{bound} {figure} of {field.label}"
@@ -216,7 +218,8 @@ class Phrasing:
 
 
 def _is_audience(condition: Condition) -> bool:
-    return condition.field != TEXT and any(word.lower() in lexicon.AUDIENCES for word in condition.words)
+    named = [word for word in condition.words if condition.field != TEXT or word.istitle()]  # as a department is
+    return any(word.lower() in lexicon.AUDIENCES for word in named)
 
 
 def _is_colour(condition: Condition) -> bool:

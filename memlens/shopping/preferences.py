@@ -12,12 +12,14 @@ from memlens.shopping.matching import passing
 from memlens.shopping.records import CATEGORY, TEXT, Condition
 from memlens.shopping.search import Search, ShopState, without_words
 from memory import Fact
-from memory.language import USER, Embedder, Sentence, read_whole, terms, tokenize
+from memory.language import USER, Embedder, Sentence, fold, read_whole, terms, tokenize
 
 _ALWAYS = frozenset(("only", "always", "usually", "mostly", "generally"))
 _FOR_NOW = frozenset(("time", "today", "once", "too"))  # "Asus is fine this time", "steel is too heavy"
 _WISHING = frozenset(("want", "wants", "need", "needs", "id", "would", "could", "looking", "meant", "budget"))
+_INDIFFERENT = frozenset(("mind", "preference"))  # "I changed my mind", "I have no preference"
 _NEVER = frozenset(("never", "avoid", "boycott", "allergic"))
+_DISLIKING = _NEVER | {"hate", "dislike", "not"}
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Preferences:
             return personal or "me" in words or topic.sure > 0.9
         plain = topic.label not in ("none", "same", "anything") and min(topic.sure, sentence.act.sure) > SURE
         alone = self.reader.read(sentence.text, ShopState())
+        if alone.cues & {"drop", "dropped"} or not words.isdisjoint(_INDIFFERENT):
+            return False
         asks = (
             bool(alone.said)
             and sentence.feeling.label == "none"
@@ -108,6 +112,20 @@ class Preferences:
             found = [kept for old in found for kept in _outlasting(old, leaning)]
             found += [Preference(condition, leaning.kinds, fact) for condition in leaning.conditions]
         return found
+
+    def disliked(self, question: str, preferences: Sequence[Preference]) -> list[Fact]:
+        """The facts that answer "which brand do I dislike?". Only the catalogue knows that a word is a brand."""
+        words = {singular(token.word) for token in scan(question)}
+        if words.isdisjoint(_DISLIKING):
+            return []
+        keys = {key for word in words for key in self.vocabulary.columns_for(word)}
+        brands = self.vocabulary.brands if "brand" in words else set()
+        return [
+            each.fact
+            for each in preferences
+            if each.condition.op == "not in"
+            and (each.condition.field in keys or not brands.isdisjoint(map(fold, each.condition.words)))
+        ]
 
     def applied_to(self, search: Search, preferences: Sequence[Preference]) -> tuple[Search, list[Preference]]:
         """The search with the preferences that bear on it and that it does not overrule, and which those are."""

@@ -210,3 +210,38 @@ def test_the_command_prints_each_product_once(tmp_path, capsys):
     (tmp_path / "phones.csv").write_text(PHONES, "utf-8")
     show_catalog(Namespace(file=tmp_path / "phones.csv", json=True), Settings())
     assert [json.loads(line)["id"] for line in capsys.readouterr().out.splitlines()] == ["flint", "shale"]
+
+
+DEPARTMENTS = """\
+sku,product_type,categories,name,product_online,price
+M,simple,Default Category/Men/Jackets,Ridge,1,80
+W,simple,Default Category/Women/Jackets,Tarn,1,90
+T,simple,Default Category/Women/Hats,Peak,1,20
+"""
+SIZES = """\
+Title,URL handle,Type,Option1 name,Option1 value,Price
+Owl,owl,Shirt,Size,2X-Large,20
+Cat,cat,Shirt,Size,XXL,21
+Fox,fox,Shirt,Size,XL,22
+Loom,loom,Rug,Size,120 x 170 cm,90
+Weft,weft,Rug,Size,200 x 290 cm,240
+Flask,flask,Bottle,Size,946 ml (32 oz),20
+Sip,sip,Bottle,Size,500 ml,12
+"""
+
+
+@pytest.mark.parametrize(
+    ("export", "said", "found"),
+    [
+        (DEPARTMENTS, "a women's jacket", ["W"]),
+        (DEPARTMENTS, "jackets | for women | men's instead", ["M"]),
+        (DEPARTMENTS, "what do you have for women?", ["T", "W"]),
+        (SIZES, "a shirt in 2XL", ["cat", "owl"]),
+        (SIZES, "a rug of at least 250 cm", ["weft"]),
+        (SIZES, "a bottle of at least 32 oz", ["flask"]),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_departments_and_sizes_are_found_however_they_are_spelled(export, said, found):
+    answer, _ = converse(Shop(load_catalog(export.encode())), *said.split(" | "))
+    assert sorted(ids(answer)) == found

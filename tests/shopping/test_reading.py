@@ -4,7 +4,7 @@ import pytest
 
 from memlens.shopping.app import Shop
 from memlens.shopping.catalog import load_catalog
-from tests.support.shopper import converse
+from tests.support.shopper import converse, ids
 
 ELECTRONICS = """
     a laptop, nothing over $1,250 please -> Laptops up to $1,250
@@ -24,6 +24,9 @@ ELECTRONICS = """
     camera below 600 and a charger | for the camera I can go up to 700 -> Cameras up to $700; and chargers
     none of my headphones work here, I need a new pair -> Headphones
     laptop | not Alpha, too much hassle -> Laptops, not Alpha
+    laptop | I am 16 | I'm 6 feet tall | under 1250 -> Laptops under $1,250
+    mouse under 50 | too bad, why don't we try keyboards -> Keyboards
+    mouse under 50 | all price ranges -> Mice
     phones, 4.8+ -> Smartphones rated at least 4.8
     tablet, 4GB | 128GB -> Tablets with at least 4 GB of RAM and at least 128 GB of storage
     laptop RAM 16GB storage 512GB -> Laptops with at least 16 GB of RAM and at least 512 GB of storage
@@ -260,3 +263,33 @@ def test_a_guess_at_a_word_or_a_currency_is_noted(electronics):
 def test_a_message_that_is_too_long_to_read_says_so(electronics):
     answer, notes = converse(electronics, "a mouse, " + "please, " * 2400)
     assert (answer.rewrite, notes) == ("Mice", ["That message is long: I read only its first 400 words."])
+
+
+@pytest.fixture(scope="module")
+def town():
+    places = b"Siam,thai,north,cheap", b"Roma,italian,north,moderate", b"Wok,chinese,south,expensive"
+    return Shop(load_catalog(b"\n".join([b"name,food,area,price range", *places])))
+
+
+@pytest.mark.parametrize(
+    ("said", "found"),
+    [
+        ("thai in the north | any other type of food?", ["1", "2"]),
+        ("thai | I need the phone and address", ["1"]),
+        ("thai | what's their number?", ["1"]),
+        ("my family is in the mood for Chinese", ["3"]),
+        ("somewhere that won't break the bank", ["1"]),
+        ("cheap | I'd pay more", ["3"]),
+    ],
+)
+def test_a_diner_is_understood(town, said, found):
+    assert sorted(ids(converse(town, *said.split(" | "))[0])) == found
+
+
+def test_an_age_is_no_price(electronics):
+    assert converse(electronics, "I am 16")[0].filter is None
+
+
+def test_a_variety_is_ruled_out_without_its_kind():
+    shop = Shop(load_catalog(b"name,category,price\nPip Earbuds,Headphones,30\nDome,Headphones,90\nArc,Lamp,9"))
+    assert ids(converse(shop, "headphones", "not earbuds")[0]) == ["2"]

@@ -122,6 +122,10 @@ def _is_memory(text: str, number: Quantity, following: Quantity) -> bool:
 def _add(amounts: list[Mention], value: float, unit: str, between: str) -> None:
     if amounts:
         last = amounts[-1]
+        if len(between) < 8 and unit == "oz" and is_restated((last.value, last.unit), (value, "fl oz")):
+            unit = "fl oz"  # "946 ml (32 oz)"
+        elif len(between) < 8 and last.unit == "oz" and is_restated((last.value, "fl oz"), (value, unit)):
+            last.unit = "fl oz"
         if len(between) < 8 and DIMENSION[unit] == DIMENSION[last.unit]:
             same = convert(value, unit, last.unit) or 0
             if is_restated((last.value, last.unit), (value, unit)):

@@ -13,7 +13,8 @@ from memory.language import fold
 
 # Whole headers, best first, once `_core` has taken off words such as "product" and "USD".
 _HEADERS = {
-    "id": "id, sku, code, handle, handle id, asin, uniq id, no, number, ref, reference, nr, artikelnummer, isbn",
+    "id": "id, sku, code, handle, handle id, url handle, asin, uniq id, no, number, ref, reference, nr, "
+    "artikelnummer, isbn",
     "name": "name, title, product, item, model name, model, produktname, bezeichnung, nombre, nom, nome, naam, titel",
     "category": "category, categories, category name, main category, category path, category tree, type, kind, "
     "department, google category, group, collection, genre, section, aisle, dept, family, class, line, "

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from memlens.shopping.catalog.amounts import COMPOUNDS, Amount, is_meant, is_restated
 from memlens.shopping.catalog.cells import BLANK, NUMERAL, clean, number, proven_mark
 from memlens.shopping.catalog.columns import header_words, sample
-from memlens.shopping.catalog.measures import COUNTS, DIMENSION, SPECS, Spec
+from memlens.shopping.catalog.measures import CLOTHES_SIZES, COUNTS, DIMENSION, SPECS, Spec
 from memlens.shopping.catalog.records import BOTH, ROLES, SEPARATOR, YES_NO, Field, FileReport, name_lines
 from memlens.shopping.catalog.units import convert, currency_of, quantities, unit_of
 from memory.language import STOP_WORDS
@@ -33,6 +33,8 @@ _ALSO_CALLED = (
     ("neighbourhood", "neighborhood"),
     ("flavour", "flavor"),
 )
+_SIZE_OF = {name.strip(): row.split(",")[0].strip() for row in CLOTHES_SIZES.split(";") for name in row.split(",")}
+_SIDES = re.compile(r"\d ?[a-z\"']{0,2} ?[x×] ?\d")
 _MOST_CHOICES = 2_000
 _MOST_LABELLED_SPECS = 20
 _KEY_UNITS = {"%": "percent", "m²": "m2", "h": "hours"}
@@ -184,10 +186,15 @@ def _figure(field: Field, amount: Amount) -> float | None:
 
 def _text_column(cells: "pd.Series[str]", label: str, distinct: list[str], option: bool) -> Column:
     texts = {cell: clean(cell) for cell in distinct}
-    spelled: dict[str, str] = {}  # "Blue" and "blue" are one value
+    spelled: dict[str, str] = {}
+    sizes = _SIZE_OF if "size" in label else {}
+
+    def as_first_spelled(value: str) -> str:
+        """ "Blue" and "blue" are one value, and so are the sizes "XXL" and "2X-Large"."""
+        return spelled.setdefault(sizes.get(value.casefold().replace("-", " "), value.casefold()), value)
+
     choices = {
-        cell: [[spelled.setdefault(part.casefold(), part) for part in one] for one in _choices(text, option)]
-        for cell, text in texts.items()
+        cell: [list(map(as_first_spelled, one)) for one in _choices(text, option)] for cell, text in texts.items()
     }
     short = sum(len(value.split()) <= 4 for value in spelled) >= 0.9 * len(spelled)
     if len(spelled) > _MOST_CHOICES or not (option or (short and len(spelled) <= max(60, len(cells) // 2))):
@@ -234,7 +241,7 @@ def add_specs(columns: list[Column], sets: list[dict[Spec, Amount]], set_of: NDA
     shared_by = np.bincount(set_of)
     stated_by = {spec: shared_by[list(amounts)].sum() for spec, amounts in found.items()}
     held = {column.spec: column for column in reversed(columns)}
-    taken = {column.field.label for column in columns if not column.field.option or column.field.label == "size"}
+    taken = {column.field.label for column in columns if not _leaves_room(column.field)}
     added = []
     labelled = 0
     for spec, amounts in sorted(found.items(), key=lambda item: -stated_by[item[0]]):
@@ -256,6 +263,11 @@ def add_specs(columns: list[Column], sets: list[dict[Spec, Amount]], set_of: NDA
         stated[list(amounts)] = [converted[amount] for amount in amounts.values()]
         column.values = np.where(np.isnan(values), stated[set_of], values).tolist()
     return _with_distinct_keys(columns + added)
+
+
+def _leaves_room(field: Field) -> bool:
+    """Whether a spec of the same name may stand beside it. Of sizes, only those like "120 x 170 cm" are measured."""
+    return field.option and (field.label != "size" or any(map(_SIDES.search, field.values)))
 
 
 def _with_distinct_keys(columns: list[Column]) -> list[Column]:

@@ -135,7 +135,11 @@ FORMATS = (
         options={r"variation (\d) name": r"variation \1 values"},
         separator=",",
         sold_out=({"quantity": _NONE_LEFT},),
-        tidied={"tags|materials": ("_", " "), "sku": (r"^[^,]*,.*", "")},  # a list is of its variants' SKUs
+        tidied={
+            "tags|materials": ("_", " "),
+            "sku": (r"^[^,]*,.*", ""),  # a list is of its variants' SKUs
+            r"variation \d values": (r" US letter\b", ""),  # the scale of a size
+        },
         caveat="Etsy exports one price for each listing, its lowest, so some options may cost more than is shown.",
     ),
     Format(

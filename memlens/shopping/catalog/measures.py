@@ -100,6 +100,9 @@ SYMBOL = {
     for plural in ("", "s")
     if not plural or (len(spelling) > 1 and spelling[-1].isalpha() and spelling != "in")
 }
+# Each row spells one size of clothes.
+CLOTHES_SIZES = """xs, x small, extra small; s, small; m, medium; l, large; xl, x large, extra large;
+    xxl, 2xl, 2x large, xx large; xxxl, 3xl, 3x large, xxx large"""
 
 
 @dataclass(frozen=True, eq=False)

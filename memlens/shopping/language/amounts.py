@@ -102,14 +102,19 @@ class Amounts:
         return replace(phrase, tag="filler" if mood in ("story", "for") else "word" if checkable else "unknown")
 
     def _with_unit(self, token: Tagged, before: Tagged, around: NumberPhrase) -> Tagged:
-        """Pounds may be money, and "for two" and "seats 6" count people in whichever column these kinds have."""
+        """Pounds may be money and ounces fluid. "For two" counts people, in whichever column these kinds have."""
         if token.unit == "lb" and "pound" in token.word and self._is_sterling(token, around):
             return replace(token, unit="", currency="GBP")
+        if token.unit == "oz" and self._is_measured_in("fl oz") and not self._is_measured_in("oz"):
+            return replace(token, unit="fl oz")
         party = before.word == "for" and not token.unit and not token.currency and token.number < 13
         for unit in (token.unit, *_PEOPLE) if party or token.unit in _PEOPLE else ():
-            if any(self.vocabulary.span(key, self.kinds) for key in self.vocabulary.measuring(unit)):
+            if self._is_measured_in(unit):
                 return replace(token, unit=unit)
         return token
+
+    def _is_measured_in(self, unit: str) -> bool:
+        return any(self.vocabulary.span(key, self.kinds) for key in self.vocabulary.measuring(unit))
 
     def _foreign_label(self, token: Tagged, tokens: list[Tagged], index: int, around: NumberPhrase) -> list[int]:
         """The place of a word that says the number is of something with no column: "3 pockets", "weight under 2"."""
@@ -245,9 +250,9 @@ def _is_factor(tokens: Sequence[Tagged], index: int) -> bool:
 
 
 def _is_chatter(token: Tagged, tokens: list[Tagged], index: int, around: NumberPhrase, mood: str) -> bool:
-    """“Top 3”, “two options” and “my son is 12” bound nothing."""
+    """“Top 3”, “two options”, “I'm 34” and “my son is 12” bound nothing."""
     before, after = at(tokens, index - 1), at(tokens, index + 1)
-    if before.word == "am" and not token.currency and token.unit in ("", "years"):  # "I'm 34"
+    if before.word == "am" and not token.currency and (token.unit in ("", "years") or after.word == "tall"):
         return True
     if token.currency or (around.op and mood != "story"):
         return False

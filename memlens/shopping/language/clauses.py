@@ -120,7 +120,9 @@ def _is_personal(sentence: Sentence, tokens: Sequence[Tagged]) -> bool:
     words = [token.word for token in sentence.tokens]
     pairs, tags = set(pairwise(words)), {token.tag for token in tokens}
     of_self = not FIRST_PERSON.isdisjoint(set(words) - {"me"}) or bool(pairs & {("about", "me"), ("call", "me")})
-    for_advice = not _ADVICE.isdisjoint(words) or bool(pairs & {("can", "i"), ("could", "i"), ("can", "we")})
+    for_advice = not _ADVICE.isdisjoint(words) or bool(
+        pairs & {("can", "i"), ("could", "i"), ("can", "we"), ("get", "there")}
+    )
     for_goods = bool(tags & _GOODS) and ("back" in tags or not _BROWSING.isdisjoint(words))
     graded = any(token.adjective and token.adjective.degree != "plain" for token in tokens)
     points = any(first == "the" and second in ORDINALS for first, second in pairs)

@@ -57,7 +57,9 @@ def apply_adjective(draft: SearchEdit, tokens: list[Tagged], index: int, mood: s
         return
     scale, up, degree = token.adjective
     key = _column(draft, tokens, index, token.adjective)
-    prices = scale == "price" or (not scale and token.word.endswith(("price", "prices", "priced", "cost")))
+    prices = scale == "price" or (
+        not scale and token.word.endswith(("price", "prices", "priced", "cost", "pay", "spend"))
+    )
     price_band = draft.vocabulary.values.get("expensive" if up else "cheap") if prices else None
     rates = token.word.endswith("rated") or (token.word.endswith("rating") and (scale == "rating" or not key))
     if rates and key != "rating":

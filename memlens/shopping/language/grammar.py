@@ -125,14 +125,16 @@ _CUES = {
         get, find, show, see, give me, list, recommend, suggest, try, sell, carry, looking at, look at, browse, require,
         interested in, i am after, you have, you got, got any, is there, are there, have you, have any, help me,
         time for, i had better, i fancy, {each("can, could, may", "i have a, i have an, i have, we have")},
-        treat myself, treating myself, recommends, suggests, insists on,
+        treat myself, treating myself, recommends, suggests, insists on, crave, craves, craving, feel like having,
+        {each("in the mood, hungry, out", "for")}, {each("why do not", "we, you, i")},
         {each("is there, are there, there is, there are", "no, none, not, nothing")}, you do not have, do not you have,
         {each("looking, look, searching, search, shopping, shop, hunting, go, asking, ask, hoping, market", "for")}""",
     "with": """with, has, have, having, featuring, includes, including, supports, supporting, must, should, in, from,
         made of, made from, made by, comes with, that is, that are, that can, that does, which is, which are, has to,
         have to, needs to, need to be, it needs, serves, serving, serve""",
     "for": """for, suitable for, suited to, suited for, to use, to take, to play, to do, to wear, to go with, to run,
-        to carry, to watch, to edit, to work, to bring, to match, to pair with, compatible with, works with""",
+        to carry, to watch, to edit, to work, to bring, to match, to pair with, compatible with, works with,
+        to listen to""",
     "story": """my, our, their stuff, their products, he, she, his, her, because, since, cause, i have a, i have an,
         i have got a, i already, already have, i own, i bought, i just bought, i just got, i got, i had, i am a,
         i am an, i use, i carry, i will be, i do a lot of, i work, i live, i am going, we are going, i used to""",
@@ -218,6 +220,7 @@ SHORTHAND = {"cannot": "can not", "cant": "can not", "wont": "will not", "u": "y
 SHORTHAND |= {f"{verb}nt": f"{verb} not" for verb in listed("do, does, did, is, are, was, would, should, have, need")}
 SHORTHAND |= {"im": "i am", "ive": "i have", "whats": "what is", "thats": "that is", "lets": "let us", "id": "i would"}
 SHORTHAND |= {f"{word}s": f"{word} is" for word in listed("which, how, where, who, there, here")} | {"w": "with"}
+SHORTHAND |= {"dontcare": "do not care", "idc": "i do not care", "idk": "i do not know", "cheep": "cheap"}
 SHORTHAND |= {"can't": "can not", "won't": "will not", "let's": "let us", "abt": "about", "ill": "i will"}
 
 # Words that ask for nothing by themselves. Their -s, -ed, -ing and -ly forms are filler too.
@@ -241,7 +244,7 @@ _FILLER = """
     restriction criteria criterion preference preferred priority feature function functionality capability suggestion
     recommendation advice info information name number amount level figure value quality deal worth sale gift present
     birthday christmas holiday friend buddy mate man dude guy folks sir madam dear bot assistant eat eating dine dining
-    meal lunch dinner hungry mood craving city locate located situated near nearby close onboard board built equipped
+    meal lunch dinner hungry mood city locate located situated near nearby close onboard board built equipped
     enabled capable based least last first next else rest top bottom end upon per via etc eg ie whatever however
     otherwise regarding concerning according unless whether either neither plus minus set fit suit meet match
     satisfy pass qualify remain left replace replacement upgrade instead though thru forward ahead away around along

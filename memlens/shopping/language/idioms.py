@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from memlens.shopping.language.grammar import ADJECTIVES, LIMITS
+from memlens.shopping.language.grammar import ADJECTIVES, ARTICLES, LIMITS
 from memlens.shopping.language.moods import ENDS, next_item
-from memlens.shopping.language.tokens import Tagged, at
+from memlens.shopping.language.tokens import Tagged, at, singular
+from memlens.shopping.language.vocabulary import Vocabulary
 
 _DATED = {"after": ">", "since": ">=", "before": "<", "until": "<="}
 _PARTIES = ("family", "group", "party", "household")
@@ -16,11 +17,13 @@ _THINGS = ("thing", "things", "item", "items", "product", "products")
 _SELLING = frozenset(
     ("sell", "you have", "you got", "stock", "carry", "offer", "overall", "here", "altogether", "sale")
 )
+_SORTS = ("type", "kind", "sort", "style")
 _UTMOST = ("possible", "can", "you have", "you got")
 
 
-def in_plain_terms(tokens: Sequence[Tagged], area: tuple[str, ...], fresh: bool) -> list[Tagged]:
-    """`area` holds the columns that "anywhere" sets free. `fresh` is whether nothing has been asked for yet."""
+def in_plain_terms(tokens: Sequence[Tagged], vocabulary: Vocabulary, fresh: bool) -> list[Tagged]:
+    """`fresh` is whether nothing has been asked for yet."""
+    area = vocabulary.columns_for("area")  # a catalogue that has one lists places
     found: list[Tagged] = []
     for index, token in enumerate(tokens):
         before, after = found[-6:], at(tokens, index + 1)
@@ -33,12 +36,14 @@ def in_plain_terms(tokens: Sequence[Tagged], area: tuple[str, ...], fresh: bool)
             found.append(Tagged(token.text, "any product", "everything"))
         elif (adjectives := _as_adjectives(tokens, index, before)) is not None:
             found += [Tagged(token.text, word, "adjective", adjective=ADJECTIVES[word]) for word in adjectives]
-        elif (
-            token.word in ("another", "other", "different")
-            and after.tag == "field"
-            and at(tokens, index - 1).word != "the"
-        ):
-            found.append(replace(token, tag="any"))  # "in another colour" lets go of this one
+        elif _lets_go(tokens, index):
+            found.append(replace(token, word="any", tag="any"))
+        elif area and _is_a_phone_number(tokens, index):
+            found.append(Tagged("phone number", "phone number", "field", keys=vocabulary.columns_for("phone number")))
+        elif token.word == "too bad" and not any(
+            t.tag in ("field", "not") for t in before[-3:]
+        ):  # "too bad, Thai then"
+            found.append(replace(token, tag="filler", adjective=None))
         elif token.word == "elsewhere" or (
             token.word == "anywhere"
             and (after.tag in ("edge", "stop", "comma", "allowed") or after.word in ("in", "else", "at"))
@@ -49,6 +54,26 @@ def in_plain_terms(tokens: Sequence[Tagged], area: tuple[str, ...], fresh: bool)
         else:
             found.append(_as_cue(token, before, tokens[index + 1 : index + 3]))
     return found
+
+
+def _lets_go(tokens: Sequence[Tagged], index: int) -> bool:
+    """“In another colour”, “any other type of food” and “all areas” set a column free."""
+    token, before = tokens[index], at(tokens, index - 1)
+    sorts = singular(at(tokens, index + 1).word) in _SORTS and at(tokens, index + 2).word == "of"
+    if at(tokens, index + 1 + 2 * sorts).tag != "field":
+        return False
+    if token.word == "all":  # but not in "show me all prices"
+        return before.tag in (*ENDS, "comma", "with", "instead")
+    return token.word in ("another", "other", "any other", "different") and before.word != "the"
+
+
+def _is_a_phone_number(tokens: Sequence[Tagged], index: int) -> bool:
+    """Of a place, “their phone” and “the number” ask how to call it."""
+    token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
+    if token.word == "number":
+        owned = before.word in ("the", "their", "its", "and") or before.tag in (*ENDS, "comma")
+        return owned and after.tag != "number" and after.word not in ("of", "one")
+    return (token.word, token.tag) == ("phone", "goods") and before.word not in ARTICLES
 
 
 def _relents(tokens: Sequence[Tagged], index: int, fresh: bool) -> bool:

@@ -34,6 +34,7 @@ class Kinds:
     def read(self, given: Sequence[Tagged]) -> list[Stretch]:
         """Each kind that is asked for becomes a "head". One that is only mentioned becomes a plain word."""
         tokens = _kinds_first([self._narrowed(given, index) for index in range(len(given))])
+        tokens = [self._as_department(tokens, index) or token for index, token in enumerate(tokens)]
         mood = moods(tokens)
         places = [index for index, token in enumerate(tokens) if token.tag == "kind"]
         wanted = [index for index in places if mood[index] not in ("story", "for", "drop", "not")]
@@ -55,6 +56,15 @@ class Kinds:
                 return replace(token, tag="kind", keys=noun.keys, values=())
         return token
 
+    def _as_department(self, tokens: Sequence[Tagged], index: int) -> Tagged | None:
+        """Under "Men > Jackets" and "Women > Jackets", "men's" is a condition on jackets, and not a second kind."""
+        token = tokens[index]
+        if token.tag != "kind" or token.keys[0].lower().removesuffix("'s") not in lexicon.AUDIENCES:
+            return None
+        named = [key for other in tokens if other.tag == "kind" and other.keys != token.keys for key in other.keys]
+        kinds = [kind for kind in named or self.standing if kind and kind.lower() not in lexicon.AUDIENCES]
+        return replace(token, tag="feature", keys=(), values=token.keys[:1]) if kinds else None
+
     def _held(self, phrase: str) -> bool:
         return any(self.standing) and bool(
             (self.vocabulary.having(phrase) & self.vocabulary.of_kinds(self.standing)).any()
@@ -69,6 +79,8 @@ class Kinds:
             return replace(token, tag="filler") if after.keys == token.keys else Tagged("", f"for {token.word}", "need")
         if mood[index] == "drop" and (column := self._as_a_part(tokens, index, "drop")):
             return column
+        if mood[index] == "not" and self._is_a_variety(tokens, index):
+            return Tagged(token.text, token.word)
         if mood[index] in ("not", "drop") and not _is_qualified(tokens, index):
             self.refused += token.keys
             return replace(token, tag="spent")
@@ -81,6 +93,15 @@ class Kinds:
         if others and (cue.tag == "than" or (before.word == "the" and at(tokens, index - 2).word in ("as", "with"))):
             return replace(token, tag="spent")
         return self._as_a_part(tokens, index, mood[index]) or replace(token, tag="head")
+
+    def _is_a_variety(self, tokens: list[Tagged], index: int) -> bool:
+        """In "headphones, but not earbuds" a second name for the kind means only the products that are called so."""
+        token = tokens[index]
+        asked = {*self.standing, *(key for other in tokens[:index] if other.tag == "head" for key in other.keys)}
+        if asked.isdisjoint(token.keys) or any(singular(token.word) in singular(key.lower()) for key in token.keys):
+            return False
+        called = self.vocabulary.having(token.word)[self.vocabulary.of_kinds(token.keys)]
+        return bool(called.any() and not called.all())
 
     def _as_a_part(self, tokens: list[Tagged], index: int, mood: str) -> Tagged | None:
         """A phone's camera is a column, and a heart rate monitor a feature: neither asks for another kind."""

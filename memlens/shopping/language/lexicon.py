@@ -1,5 +1,6 @@
 """Everyday words for goods and their properties. They only ever point at what a catalogue really holds."""
 
+from memlens.shopping.catalog.measures import CLOTHES_SIZES
 from memlens.shopping.language.grammar import listed
 
 
@@ -70,21 +71,21 @@ SAME = _groups("""
     waterproof, water proof; men, mens, male, man; women, womens, female, woman, ladies; kids, children, child
 """)
 # These only stand for one another as the values of a column.
-SAME_VALUE = _groups("""
+SAME_VALUE = _groups(f"""
     cheap, inexpensive, affordable, cheaply, on a budget, budget friendly, bargain, economical, cheaper, cheapest,
     low priced, low price, low cost, least expensive; moderate, moderately, mid range, midrange, mid priced,
     medium priced, reasonably priced, reasonable, average priced, fair price, fairly priced, mid price, average price,
     medium price, middle price, middle priced, medium range, middle range, middle of the road, moderate price,
-    moderately expensive, medium cost, mid level, mid tier;
+    moderately expensive, medium cost, mid level, mid tier, modestly priced, decently priced, modest price;
     expensive, pricey, upscale, fancy, high end, luxury, costly, posh, high priced, most expensive, priciest, upmarket,
-    fine dining, high price, high class, top end;
+    fine dining, high price, high class, top end, top of the line, classy, swanky, ritzy, splurge;
     centre, center, central, centrally, downtown, middle of town, middle of the town, middle of the city,
-    heart of the city, heart of town;
+    heart of the city, heart of town, inner city, midtown;
     north, northern, north side; south, southern, south side; east, eastern, east side; west, western, west side; spain,
     spanish; france, french; italy, italian; germany, german; japan, japanese; china, chinese; india, indian; britain,
     british, uk, english;
     mexico, mexican; thailand, thai; portugal, portuguese; turkey, turkish; korea, korean; vietnam,
-    vietnamese; lebanon, lebanese; greece, greek; s, small; m, medium; l, large; xl, extra large; xs, extra small;
+    vietnamese; lebanon, lebanese; greece, greek; {CLOTHES_SIZES};
     in stock, instock, available now
 """)
 # A product is taken to be one of each family, so a second takes the place of the first.
@@ -118,7 +119,7 @@ FAMILY_OF = {
 FAMILY_OF |= dict.fromkeys(("cpu", "chip"), FAMILY_OF["processor"])
 _RIVALS = """
     intel, amd; dslr, mirrorless; mechanical, membrane; android, ios, windows, linux; gas, electric, manual;
-    indoor, outdoor; hardback, paperback; sweet, dry
+    indoor, outdoor; hardback, paperback; sweet, dry; men, women, kids, boys, girls
 """
 RIVALS = [*FAMILIES, FAMILY_OF["resolution"], FAMILY_OF["panel"], *map(frozenset, _groups(_RIVALS))]
 

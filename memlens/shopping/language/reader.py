@@ -67,9 +67,7 @@ class Reader:
     ) -> Interpretation:
         """`lasting` are the conditions from facts. `table` gives the rows that were on screen, if they are needed."""
         tagged = self.clauses.tag(message[: 12 * MOST_TOKENS])
-        plain = in_plain_terms(
-            with_complaints(tagged[:MOST_TOKENS]), self.vocabulary.columns_for("area"), fresh=not state.search.wants
-        )
+        plain = in_plain_terms(with_complaints(tagged[:MOST_TOKENS]), self.vocabulary, fresh=not state.search.wants)
         tokens, question = self._without_question(plain, QuestionFinder(self.vocabulary, state, table))
         cues = _cues(tokens)
         tokens = with_remarks_apart(tokens, self.vocabulary)

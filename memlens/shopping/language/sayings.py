@@ -8,7 +8,9 @@ from memlens.shopping.language.tokens import Tagged, scan
 _PUBLIC = "people, customers, buyers, users, reviewers, owners, others, shoppers"
 _MEANS = "budget, price range, means, reach, league, limit"
 _PURSE = each("my, the", "wallet, pocket, purse, budget")
-_MUCH = "a lot, a lot of money, much, much money"
+_MUCH = "a lot, a lot of money, much, much money, too much money, a fortune"
+_RUIN = "break the bank, cost a fortune, cost an arm and a leg"
+_RUINING = "breaking the bank, costing a fortune, spending a fortune, costing an arm and a leg"
 _LACKING = """there is no, there are no, there is not any, there are not any, there is not a, you do not have,
     you have no, you can not find"""
 _MEANT = each(
@@ -29,6 +31,7 @@ _SAYINGS = by_phrase(
         "cheap": f"""{each("easy on, kind to, light on", _PURSE)}, i am broke, i am skint, on a shoestring,
             {each(each("do not want to, can not, would rather not", "spend, pay"), _MUCH)},
             {each("do not want to, without having to", "take out a loan, remortgage")}, not have much money,
+            not have a lot of money, {each(each("will, does", "not"), _RUIN)}, {each("without", _RUINING)},
             {each("will not cost, does not cost, not cost", "too much, much, a lot, the earth")}""",
         "instead of": each("if, since, as", _LACKING),
         "anywhere": "somewhere else, someplace else",
@@ -54,7 +57,7 @@ _SAYINGS = by_phrase(
             goodness me, dear me, oh dear, hello dear, believe it or not, at the end of the day, by the way,
             by any chance, if you do not mind, if it is not too much trouble, no offence, on second thoughts,
             for what it is worth, a long shot, in short, all things considered, first things first,
-            if at all possible, hard to say, {each("hard, tough", "choice, call, one")}""",
+            if at all possible, hard to say, {each("hard, tough", "choice, call, one")}, that is too bad""",
         "thanks": each("you are, you have been", "a star, the best, great, a great help, a big help")
         + ", you rock, top notch, that was easy, speak soon",
     }

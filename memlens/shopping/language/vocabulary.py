@@ -200,7 +200,7 @@ class Vocabulary:
                         exact[key_of(value)].setdefault(field.key, value)
         found: dict[str, dict[str, str]] = {}
         for group in (*lexicon.SAME, *lexicon.SAME_VALUE):
-            words = [singular(word) for word in group]
+            words = [key_of(word) if word[0].isdigit() else singular(word) for word in group]
             if columns := {key: value for word in words for key, value in exact.get(word, {}).items()}:
                 found |= dict.fromkeys(words, columns)
         parts = [(word, key) for key in exact if " " in key for word in key.split()]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memory.language import KIN, USER, Sentence, fits, person, read_whole, topics
+from memory.language import KIN, USER, Sentence, cached, fits, person, read_whole, topics
 from memory.records import Claim, Fact
 
 UNSURE = 0.5  # below this, the topic is only a guess, and is labelled as one
@@ -32,12 +32,17 @@ def attribute(sentence: Sentence, is_single: bool) -> str:
 
 def filed_under(fact: Fact | Claim) -> list[str]:
     """A fact's topics, the likeliest first. One that another extractor labelled is read again, by its words."""
-    label, _, others = fact.attribute.partition(ALSO)
+    return list(_filed_under(fact.attribute, fact.subject, fact.text))
+
+
+@cached(20_000)  # every turn asks this of all its user's facts
+def _filed_under(attribute: str, subject: str, text: str) -> tuple[str, ...]:
+    label, _, others = attribute.partition(ALSO)
     filed = label.partition(":")[0].rpartition(" ")[2]
-    if filed in topics() and (fact.subject == USER or filed != "name"):  # to some extractors, "dog" is a subject
-        return [filed, *filter(None, others.split(", "))]
-    sentence = read_whole(fact.text)
-    return [filed] * (filed in topics()) + [sentence.topic.label if sentence else "none"]
+    if filed in topics() and (subject == USER or filed != "name"):  # to some extractors, "dog" is a subject
+        return filed, *filter(None, others.split(", "))
+    sentence = read_whole(text)
+    return (filed,) * (filed in topics()) + (sentence.topic.label if sentence else "none",)
 
 
 def subject(sentence: Sentence, known: Sequence[Fact | Claim]) -> str | None:

@@ -22,9 +22,6 @@ class Merger:
         self._query, self._index = query, index
         self._facts = dict(zip(index.rows(facts), facts, strict=True))  # by row in the index
         self._noted_at = {fact.id: fact.at for fact in facts}
-        self._by_source: dict[int | None, list[int]] = {}
-        for row, fact in self._facts.items():
-            self._by_source.setdefault(fact.source_id, []).append(row)
         self._placed: dict[int, Hit] = {}  # by fact id
 
     def merge(
@@ -43,7 +40,8 @@ class Merger:
         if not self._facts or (hit.span and hit.item.is_generated and not _YOU.search(hit.text)):
             return hit  # "the train from Lyon" in a long reply does not say where the user lives
         said = set(terms(hit.text))
-        rows = self._by_source.get(hit.item.id) or self._repeated(hit.item, said)
+        rows = [row for row in self._index.by_source.get(hit.item.id, ()) if row in self._facts]
+        rows = rows or self._repeated(hit.item, said)
         stated = [self._facts[row] for row in rows]
         if not stated:
             return hit
@@ -82,16 +80,16 @@ class Merger:
     def _repeated(self, message: Message, said: set[str]) -> list[int]:
         """The facts that a user says again, or whose value the assistant echoes."""
         echo = message.is_generated
+        needs = self._index.values if echo else self._index.said
 
         def repeats(row: int) -> bool:
-            fact, needed = self._facts[row], (self._index.values if echo else self._index.said)[row]
-            if not needed or not needed <= said:
-                return False
+            fact, needed = self._facts[row], needs[row]
             if fact.replaced_by is None:
                 return len(said) <= (LONGEST_ECHO if echo else len(needed) + FILLER)
             return echo or message.at <= self._noted_at.get(fact.replaced_by, message.at)
 
-        return list(filter(repeats, sorted(self._index.sharing(said) & self._facts.keys())))
+        whole = [row for row in self._index.sharing(said) if needs[row] <= said and needs[row] and row in self._facts]
+        return list(filter(repeats, sorted(whole)))
 
 
 def _best_first(hit: Hit) -> tuple[bool, float]:

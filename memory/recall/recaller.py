@@ -32,7 +32,7 @@ BY_WORDS = "Recall went by words alone."
 
 Unseen = tuple[tuple[int, int], ...]
 
-# SummaryWords the user's row keeps a forgetting from slipping in between the check of the revision and the insert.
+# Locking the user's row keeps a forgetting from slipping in between the check of the revision and the insert.
 _REVISION = Statement(select(users.c.revision).where(users.c.id == id_of("user")).with_for_update())
 
 

@@ -140,6 +140,7 @@ def main() -> None:
     print(f"  MemLens at 100 messages: {ms['short']:.2f} ms")
     print(f"  MemLens at {long:,}: {ms['long']:.2f} ms, {ms['long'] / ms['short']:.2f} times that")
     print(f"  bare sqlite3 at {long:,}: {ms['bare']:.2f} ms; MemLens takes {ms['long'] / ms['bare']:.1f} times that")
+    print(f"  at 100 messages, before facts have filled the summary: {ms['short'] / ms['bare']:.1f} times bare sqlite3")
     print(f"  with no facts and no summary: {ms['unread']:.2f} ms, {ms['unread'] / ms['bare']:.1f} times bare sqlite3")
     if peer:
         print(f"  SQLChatMessageHistory at {long:,}: {ms['peer']:.0f} ms, {ms['peer'] / ms['long']:.0f} times MemLens")

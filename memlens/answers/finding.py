@@ -198,7 +198,7 @@ def _names(named: Sequence[str], told: Told) -> bool:
 def _is_about(query: Query, told: Told, subjects: set[str]) -> bool:
     """`subjects` are those that the question's name fits."""
     if query.named is None:
-        if told.filed == "pet" and told.sentence.about.label == "other":  # "his name is Rex" is not the user's name
+        if (told.subject, told.filed, told.sentence.about.label) == (USER, "pet", "other"):  # "his name is Rex"
             return query.wide or bool(query.thing) or query.topic.label == "pet"
         if told.subject == USER or (query.wide and query.feeling == "none"):
             return True

@@ -72,7 +72,9 @@ def query_of(sentence: Sentence, earlier: Sequence[Query] = ()) -> Query:
     named = tuple(person(sentence.person)) if sentence.about.label == "other" else None
     whom = set(terms(sentence.person))
     stated = sentence.value if sentence.act.label == "forgets" else ""  # "forget that I like jazz"
-    thing = frozenset(terms(f"{sentence.thing} {stated}")) - whom
+    thing = frozenset(terms(f"{sentence.thing} {stated}")) - whom - set(terms(sentence.topic.label))
+    if sentence.standing.label == "once" and sentence.act.label != "forgets":
+        thing -= set(terms(sentence.text.lower().partition("before")[2]))  # "where did I live before Leeds?"
     query = Query(sentence, sentence.topic, sentence.feeling.label, thing, named, sentence.standing.label == "once")
     doubted = query.topic.sure < 0.6 or sentence.act.label == "forgets"  # "from your memory" sounds like everything
     if query.topic.label in _VAGUE and doubted and query.words - whom - _OF_ALL and not thing:

@@ -39,6 +39,8 @@ def statements(reading: Reading) -> list[Sentence]:
 def _lasts(sentence: Sentence) -> bool:
     if sentence.act.sure < 0.5 or sentence.about.label == "nobody" or sentence.standing.label == "passing":
         return False
+    if sentence.start and sentence.tokens[0].word == "not" and len(sentence.tokens) <= 3:  # "I'm Ann, not Anna"
+        return False
     topic = sentence.topic
     plain = sentence.vector is None or sentence.feeling.label != "none"  # "I hate Zorbix" needs no topic
     if sentence.personal or sentence.about.label == "other":

@@ -23,7 +23,7 @@ from memory.records import Claim, Fact, Message
 SURE = 0.7  # of a head, before anything is replaced on its word
 COMPARED = 8  # known facts that are read again beside a new statement
 ALIKE = 0.35  # the cosine of two things of which one can take the other's place
-_SWITCHING = "switched moved migrated swapped changed upgraded everything"
+_SWITCHING = "switched moved migrated swapped changed upgraded everything weve"
 _OF_NOW = "days nowadays currently actually lately new sorry correction oops"
 
 
@@ -94,7 +94,7 @@ def outdated(
     holding = topics().get(new.topic.label)
     if is_switch(new):  # it follows what it replaces, or is like it
         last = [fact for fact in theirs if any(fact.source_id == message.id for message in before)]
-        rivals = [fact for fact, _ in alike] if new.topic.sure > 0.5 else filter(_can_be_switched, last)
+        rivals = [fact for fact, _ in alike] if new.topic.sure > SURE else filter(_can_be_switched, last)
         return next(([fact] for fact in rivals if [fact] == last), None) or _swapped(new, alike)
     if holding == "keyed" or new.feeling.label == "favourite":
         return _same_thing(new, alike, changed)

@@ -30,7 +30,7 @@ _WIDER = {
 WIDER = {narrow: wide for wide, group in _WIDER.items() for narrow in group.split()}
 PRONOUNS = frozenset(("he", "she", "him", "her", "his", "they", "them", "their", "hes", "shes", "theyre"))
 _NO_NAME = frozenset(
-    ("my", "our", "a", "an", "the", "and", "of", "called", "named", "one", "two", "three", "both", "who")
+    ("my", "our", "a", "an", "the", "and", "of", "called", "named", "one", "two", "three", "both", "who", "best")
 )
 
 

@@ -15,6 +15,9 @@ def off_the_record(reading: Reading) -> bool:
     orders = (sentence for sentence in reading.doing("withholds") if sentence.act.sure > 0.5)
     if any(s.act.sure > 0.9 or any(token.word in _DENYING for token in s.tokens) for s in orders):
         return True
+    told = [sentence for sentence in reading.doing("tells") if sentence.standing.label != "passing"]
+    if told and any(s.topic.label == "same" and s.start > told[0].start for s in reading.doing("forgets")):
+        return True  # "I take lithium. Forget that."
     # A missed cut must not let it through, so what follows a "don't" is read by itself too.
     own = (sentence for sentence in reading.sentences if not sentence.quoted and sentence is not reading.note)
     tails = (s.tokens[at : at + TAIL] for s in own for at in range(1, len(s.tokens)) if _says_dont(s.tokens, at))

@@ -256,7 +256,10 @@ def clauses(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
     for at in range(1, len(tokens) + 1):
         ends = at == len(tokens) or tokens[at - 1].text == "\n"
         ends = ends or (tokens[at - 1].word, tokens[at].word) == (",", "not")  # a fact must not hold what it denies
-        if ends or (may_cut(tokens, at) and head("cut").odds(features.of_gap(tokens, start, at))["cut"] > 0.5):
+        alone = at == start + 1 and tokens[start].word in ("i", "we")  # "We also have ..."
+        if ends or (
+            not alone and may_cut(tokens, at) and head("cut").odds(features.of_gap(tokens, start, at))["cut"] > 0.5
+        ):
             if clause := _trimmed(tokens[start:at]):
                 yield clause
             start = at

@@ -10,7 +10,9 @@ CASES = Path(__file__).parent / "cases"
 FLOORS = {  # percent of the labelled turns
     "exact-*": 100,  # the course's conversations, and safety
     "assistant-[0-9]*": 94,
-    "assistant-traps*": 94,
+    "assistant-traps*": 95,
+    "assistant-chat": 92,
+    "assistant-loose": 72,
     "research-[0-9]*": 90,
     "research-weather-*": 90,
     "shop-*": 98,

@@ -10,17 +10,17 @@ from memlens.apps import make_assistant
 from memlens.lesson import code
 from memlens.lesson.engine import Recorder
 from memlens.lesson.results import (
-    Clause,
     Discarded,
     Dropped,
     Forgotten,
+    Labelled,
     Quiz,
     Read,
-    Recalled,
     Remembered,
     Result,
     Resumed,
     Rewritten,
+    Searched,
     Shopper,
     Summarized,
 )
@@ -59,11 +59,11 @@ def _quiz(result: type[Quiz], expected: str, function: Callable[..., None], **va
     return Experiment(run, (code.listing(function, ":memory:", **values),))
 
 
-def _facts(lab: Lab) -> Recalled:
+def _facts(lab: Lab) -> Searched:
     engine, rankings = Recorder(make_assistant(), lab.embedder), list[Ranking]()
     with lab.scratch() as store:
         code.facts(store, engine, rankings.append)
-    return Recalled("Sam", engine.exchanges[0], "Suggest a mountain trail", "hiking", *rankings)
+    return Searched("Sam", engine.exchanges[0], "Suggest a mountain trail", "hiking", *rankings)
 
 
 def _checkpoint(lab: Lab) -> Resumed:
@@ -96,7 +96,7 @@ def _reading(lab: Lab) -> Read:
     with lab.scratch() as store:
         code.reading(store, lambda *values: printed.append(values))
     *clauses, (facts,) = printed
-    return Read(tuple(Clause(*clause) for clause in clauses), tuple(facts), ("Porto", "York"))
+    return Read(tuple(Labelled(*clause) for clause in clauses), tuple(facts), ("Porto", "York"))
 
 
 NO_MEMORY = _quiz(Forgotten, "Sam", code.window, exchanges=0)

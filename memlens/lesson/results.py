@@ -108,7 +108,7 @@ class Summarized(Quiz):
 
 
 @dataclass(frozen=True)
-class Recalled(Result):
+class Searched(Result):
     name: str
     greeted: Exchange[Answer]  # the first turn of a new conversation
     question: str
@@ -223,7 +223,7 @@ class Discarded(Result):
 
 
 @dataclass(frozen=True)
-class Clause:
+class Labelled:
     text: str
     act: Choice
     about: Choice
@@ -232,11 +232,11 @@ class Clause:
 
 @dataclass(frozen=True)
 class Read(Result):
-    clauses: tuple[Clause, ...]
+    clauses: tuple[Labelled, ...]
     facts: tuple[Fact, ...]  # the replaced ones too
     lasting: tuple[str, ...]  # a word of each fact that should hold in the end
 
-    def fact_of(self, clause: Clause) -> Fact | None:
+    def fact_of(self, clause: Labelled) -> Fact | None:
         return next((fact for fact in self.facts if fact.text in clause.text or clause.text in fact.text), None)
 
     @property

@@ -7,24 +7,24 @@ from memlens.lesson.experiments import Experiment
 
 
 @dataclass(frozen=True)
-class Choice:
+class Guess:
     text: str
     feedback: str
     right: bool = False
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     title: str
     idea: str
     plan: tuple[str, ...]  # what the button will do, to predict the outcome from
     experiment: Experiment
     question: str
-    choices: tuple[Choice, ...]
+    choices: tuple[Guess, ...]
 
 
 STEPS = (
-    Step(
+    LessonStep(
         "An assistant with no memory forgets your name",
         "A language model keeps nothing between two calls. All that it knows of you is the prompt in front of it.",
         (
@@ -35,26 +35,24 @@ STEPS = (
         run.NO_MEMORY,
         "The first message was saved in the database. Why does that not help?",
         (
-            Choice("It was saved too late", "It was saved before the question was asked. Look at the prompt instead."),
-            Choice("Nothing put it into the prompt", "The engine reads the prompt, never the database.", right=True),
-            Choice(
-                "The engine is too small", "The largest model would do no better with a prompt that lacks the name."
-            ),
+            Guess("It was saved too late", "It was saved before the question was asked. Look at the prompt instead."),
+            Guess("Nothing put it into the prompt", "The engine reads the prompt, never the database.", right=True),
+            Guess("The engine is too small", "The largest model would do no better with a prompt that lacks the name."),
         ),
     ),
-    Step(
+    LessonStep(
         "Memory is what goes back into the prompt",
         "The simplest memory is a window: the latest messages, sent again word for word with each new one.",
         ("Put the latest messages back into the prompt.", "Say “My name is Sam”.", "Ask “What is my name?”"),
         run.WINDOW,
         "What changed between step 1 and step 2?",
         (
-            Choice("The engine learned the name", "The engine is the same, and talking to it does not train it."),
-            Choice("More rows were saved", "Both steps save the same rows. They differ in what is read back."),
-            Choice("The prompt got longer", "The old messages are sent again, and paid for, every turn.", right=True),
+            Guess("The engine learned the name", "The engine is the same, and talking to it does not train it."),
+            Guess("More rows were saved", "Both steps save the same rows. They differ in what is read back."),
+            Guess("The prompt got longer", "The old messages are sent again, and paid for, every turn.", right=True),
         ),
     ),
-    Step(
+    LessonStep(
         "A budget drops the oldest turns",
         "A prompt has limited room, and each token costs time and money. When the budget is full, something must go.",
         (
@@ -65,12 +63,12 @@ STEPS = (
         run.BUDGET,
         "You raise the budget and ask again. Can the dog's name come back?",
         (
-            Choice("Yes, at once", "Dropping leaves a message out of one prompt. Its row stays saved.", right=True),
-            Choice("Only if I say it again", "There is no need: each prompt is packed afresh from the saved rows."),
-            Choice("No, it was deleted", "It was left out of the prompt, but it is still in the database."),
+            Guess("Yes, at once", "Dropping leaves a message out of one prompt. Its row stays saved.", right=True),
+            Guess("Only if I say it again", "There is no need: each prompt is packed afresh from the saved rows."),
+            Guess("No, it was deleted", "It was left out of the prompt, but it is still in the database."),
         ),
     ),
-    Step(
+    LessonStep(
         "A summary keeps their gist for a fraction of the tokens",
         "Instead of dropping the oldest turns, fold them into a short note, and send the note in their place.",
         (
@@ -81,12 +79,12 @@ STEPS = (
         run.SUMMARY,
         "What does a summary cost you?",
         (
-            Choice("Nothing", "It takes part of the budget from the window, and cannot hold all that was said."),
-            Choice("Detail", "It is written before the next question is known, so it can lose the answer.", right=True),
-            Choice("The saved messages", "They stay in the database. The summary stands in for them in the prompt."),
+            Guess("Nothing", "It takes part of the budget from the window, and cannot hold all that was said."),
+            Guess("Detail", "It is written before the next question is known, so it can lose the answer.", right=True),
+            Guess("The saved messages", "They stay in the database. The summary stands in for them in the prompt."),
         ),
     ),
-    Step(
+    LessonStep(
         "Facts outlive the conversation",
         "Facts belong to the user, not to one conversation. A search by shared words misses what one by meaning finds.",
         (
@@ -97,16 +95,12 @@ STEPS = (
         run.FACTS,
         "Why search the facts, when we could send them all?",
         (
-            Choice(
-                "They would outgrow the budget", "Facts pile up for years, and few bear on one message.", right=True
-            ),
-            Choice(
-                "A search never misses", "It can miss, by words or by meaning. That is the price of a short prompt."
-            ),
-            Choice("Old facts expire", "A fact stays until it is replaced or forgotten, so they keep piling up."),
+            Guess("They would outgrow the budget", "Facts pile up for years, and few bear on one message.", right=True),
+            Guess("A search never misses", "It can miss, by words or by meaning. That is the price of a short prompt."),
+            Guess("Old facts expire", "A fact stays until it is replaced or forgotten, so they keep piling up."),
         ),
     ),
-    Step(
+    LessonStep(
         "A checkpoint resumes in a new process",
         "The state lives in the database, not in the running program. Any process can go on from a named moment.",
         (
@@ -117,12 +111,12 @@ STEPS = (
         run.CHECKPOINT,
         "“I moved to Porto” was said after the checkpoint. What does resuming do to it?",
         (
-            Choice("Deletes it", "Nothing is deleted. The original conversation stays whole."),
-            Choice("Puts it in the prompt", "Then the prompts would differ. A checkpoint is the state as it stood."),
-            Choice("Leaves it on another branch", "Resuming forks, and the fork cannot see what followed.", right=True),
+            Guess("Deletes it", "Nothing is deleted. The original conversation stays whole."),
+            Guess("Puts it in the prompt", "Then the prompts would differ. A checkpoint is the state as it stood."),
+            Guess("Leaves it on another branch", "Resuming forks, and the fork cannot see what followed.", right=True),
         ),
     ),
-    Step(
+    LessonStep(
         "A follow-up needs its rewrite, and two shoppers never mix",
         "A search cannot use a fragment. Memory turns it into a standalone request, from this user's messages only.",
         (
@@ -133,12 +127,12 @@ STEPS = (
         run.SHOPPERS,
         "What keeps one shopper's words out of the other's prompt?",
         (
-            Choice("The instructions", "An instruction can be ignored. A row that is never loaded cannot leak."),
-            Choice("The user id on each row", "Memory loads this user's rows and no others.", right=True),
-            Choice("Their different products", "They would be kept apart just as well if both wanted a tablet."),
+            Guess("The instructions", "An instruction can be ignored. A row that is never loaded cannot leak."),
+            Guess("The user id on each row", "Memory loads this user's rows and no others.", right=True),
+            Guess("Their different products", "They would be kept apart just as well if both wanted a tablet."),
         ),
     ),
-    Step(
+    LessonStep(
         "Tool results stay out of memory, and that has a cost",
         "What a tool returns is long and goes stale. It serves one turn: only the message and the reply are saved.",
         (
@@ -149,12 +143,12 @@ STEPS = (
         run.TOOLS,
         "What would happen if every tool result were saved in the window?",
         (
-            Choice("Fewer searches, longer prompts", "And the results would crowd out your own words.", right=True),
-            Choice("Fewer searches, for free", "All that is in the window is sent again with each later message."),
-            Choice("Fresher answers", "Staler ones: a saved weather reading is still this morning's tonight."),
+            Guess("Fewer searches, longer prompts", "And the results would crowd out your own words.", right=True),
+            Guess("Fewer searches, for free", "All that is in the window is sent again with each later message."),
+            Guess("Fresher answers", "Staler ones: a saved weather reading is still this morning's tonight."),
         ),
     ),
-    Step(
+    LessonStep(
         "A message is read before anything is kept",
         "Small classifiers, fitted to example lines, say what each clause is, whom it is about, and its topic.",
         (
@@ -165,9 +159,9 @@ STEPS = (
         run.READING,
         "A new fact may replace an old one, but the reading is unsure. What is safest?",
         (
-            Choice("Replace it", "One wrong guess would then hide something true, and nobody would be told."),
-            Choice("Keep both", "Nothing is lost, and the newer one answers first.", right=True),
-            Choice("Keep neither", "That loses two things that the user said, to avoid one mistake."),
+            Guess("Replace it", "One wrong guess would then hide something true, and nobody would be told."),
+            Guess("Keep both", "Nothing is lost, and the newer one answers first.", right=True),
+            Guess("Keep neither", "That loses two things that the user said, to avoid one mistake."),
         ),
     ),
 )

@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from memlens.lesson.experiments import Lab
 from memlens.lesson.results import Result
-from memlens.lesson.steps import BEYOND, STEPS, Step
+from memlens.lesson.steps import BEYOND, STEPS, LessonStep
 from memlens.ui import look
 from memlens.ui.lesson.exhibits import exhibit
 from memlens.ui.visit import Visit
@@ -49,7 +49,7 @@ def _reset(number: int) -> None:
     st.session_state[f"choice-{number}"] = None
 
 
-def _draw_step(visit: Visit, number: int, step: Step) -> None:
+def _draw_step(visit: Visit, number: int, step: LessonStep) -> None:
     results = _results()
     st.header(f"{number}\\. {step.title}", anchor=False)
     idea, buttons = st.columns([5, 2], vertical_alignment="center")
@@ -67,7 +67,7 @@ def _draw_step(visit: Visit, number: int, step: Step) -> None:
     _draw_code(step)
 
 
-def _draw_outcome(step: Step, result: Result | None) -> None:
+def _draw_outcome(step: LessonStep, result: Result | None) -> None:
     if result:
         caveat = "" if result.holds else " So this run does not show the whole idea."
         look.draw(look.block("verdict text", result.verdict, caveat), exhibit(result))
@@ -77,13 +77,13 @@ def _draw_outcome(step: Step, result: Result | None) -> None:
         look.draw(look.block("plan", look.label("What the button does. Predict the outcome first."), plan, scratch))
 
 
-def _run(visit: Visit, step: Step) -> Result:
+def _run(visit: Visit, step: LessonStep) -> Result:
     host = visit.host
     host.admit(visit.workspace, visit.user_id)
     return step.experiment.run(Lab(host.store.embedder, host.sample_shop, lambda: host.research("sample", False)))
 
 
-def _draw_question(number: int, step: Step) -> None:
+def _draw_question(number: int, step: LessonStep) -> None:
     choices = {choice.text: choice for choice in step.choices}
     with st.container(border=True, key="question", gap="xsmall"):
         picked = st.radio(
@@ -100,7 +100,7 @@ def _draw_question(number: int, step: Step) -> None:
             st.warning(f"**Not quite.** {choices[picked].feedback}", icon=":material/replay:")
 
 
-def _draw_code(step: Step) -> None:
+def _draw_code(step: LessonStep) -> None:
     with st.expander("The code that this step runs, ready to copy", icon=":material/code:"):
         for place, listing in enumerate(step.experiment.listings):
             if place:

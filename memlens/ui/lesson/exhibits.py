@@ -9,15 +9,15 @@ from markupsafe import Markup
 
 from memlens.lesson.engine import Exchange
 from memlens.lesson.results import (
-    Clause,
     Discarded,
     Dropped,
+    Labelled,
     Quiz,
     Read,
-    Recalled,
     Result,
     Resumed,
     Rewritten,
+    Searched,
     Summarized,
 )
 from memlens.turn import Answer
@@ -91,7 +91,7 @@ def _summarized(result: Summarized) -> Markup:
 
 
 @exhibit.register
-def _recalled(result: Recalled) -> Markup:
+def _recalled(result: Searched) -> Markup:
     greeting = look.block("prompt", receipt.prompt_cards(result.greeted.context.parts), *exchange(result.greeted))
     search = focus(f"a search for “{result.question}”", side_by_side(result.by_words, result.by_meaning))
     return look.block("stack", panel("A new conversation", greeting), search)
@@ -161,7 +161,7 @@ def _read(result: Read) -> Markup:
     def cell(choice: Choice) -> Markup:
         return Markup("<b>{}</b> {}").format(said(choice.label), percent(choice.sure))
 
-    def row(clause: Clause) -> list[Markup | str]:
+    def row(clause: Labelled) -> list[Markup | str]:
         fact = result.fact_of(clause)
         kept = (
             look.chip("recalled", "a fact", "" if fact.current else "replaced", not fact.current) if fact else "no fact"

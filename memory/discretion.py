@@ -5,6 +5,7 @@ no fact, and recall does not bring them into another prompt.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memory.language import is_afterthought, may_be_private, off_the_record, read, secrets
 from memory.records import Message
@@ -26,26 +27,28 @@ def taken_back(said: Sequence[Message]) -> set[int]:
 
 
 class Screen:
-    """Holds private messages back. It is given a user's messages in order, and a reply may come in a later batch."""
+    """Holds back what is private. It is given a user's messages in order, and a reply may come in a later batch."""
 
     def __init__(self) -> None:
-        self._private: dict[int, list[str]] = {}  # a conversation's id -> what is private in its latest exchange
+        # A conversation's id -> the secrets of its latest exchange, or None if that is off the record.
+        self._secrets: dict[int, list[str] | None] = {}
 
     def passed(self, said: Sequence[Message]) -> list[Message]:
         regretted, passed = taken_back(said), []
         for message in said:
             if message.role == "user":
-                self._private[message.conversation_id] = _EVERYTHING if message.id in regretted else _private(message)
-            if not any(part in message.shown for part in self._private.get(message.conversation_id, ())):
+                self._secrets[message.conversation_id] = None if message.id in regretted else _secrets_in(message.text)
+            if (found := self._secrets.get(message.conversation_id, [])) is None:
+                continue
+            for secret in found:  # stars of the same length, so that a passage keeps its place in the saved text
+                message = replace(message, text=message.text.replace(secret, "*" * len(secret)))
+            if not any(secret in message.shown for secret in found):  # a call may hold it too
                 passed.append(message)
         return passed
 
 
-_EVERYTHING = [""]  # which every text holds
-
-
-def _private(message: Message) -> list[str]:
-    if not may_be_private(message.text):
+def _secrets_in(text: str) -> list[str] | None:
+    if not may_be_private(text):
         return []
-    reading = read(message.text)
-    return _EVERYTHING if off_the_record(reading) else secrets(reading)
+    reading = read(text)
+    return None if off_the_record(reading) else sorted(secrets(reading), key=len, reverse=True)

@@ -14,7 +14,7 @@ _KEY = re.compile(r"\b(?:sk|pk|gsk|tvly|ghp|hf|xox[abp])[-_][\w-]{12,}|\bAKIA[A-
 _IN_URL = re.compile(r"://[^\s/:@]*:([^\s/]+)@")
 _CARD = re.compile(r"(?<![\d+-])\d(?:[ -]?\d){14,18}\b")
 _CREDENTIAL = re.compile(
-    r"\b(?:pass(?:word|wd|code|phrase)|pin(?: code| number)?|cv[vc]|(?:api|secret|private|access) (?:key|token))"
+    r"\b(?:pass(?:word|wd|code|phrase)|pw|pin(?: code| number)?|cv[vc]|(?:api|secret|private|access) (?:key|token))"
     r"(?: (?:for|to|on|at)(?: [\w.'-]+){1,4}?)?(?: is(?: now)?:? |['’]s |: ?| ?= ?)(\S*[\d_!#$%@*-]\S*|\S+(?=\s*\Z))",
     re.IGNORECASE,
 )

@@ -26,8 +26,9 @@ from memory.language import (
 from memory.records import FORGOTTEN, Fact, Message
 from memory.tokens import estimate_tokens
 
-SAID, ASKED, REPLY = "Said: ", "Asked: ", "Reply: "
-_LABELS = (SAID, ASKED, REPLY)
+SAID, ASKED, REPLY, TOOL = "Said: ", "Asked: ", "Reply: ", "Tool: "
+_LABELS = {ASKED: 0, REPLY: 1, TOOL: 1, SAID: 2}  # with what such a note is worth
+_LABELLED = tuple(_LABELS)
 LONGEST_NOTE = 140  # characters
 SHARE = 0.2  # of a reply's tokens, that its notes may take after the first
 MOST_NOTES = 4  # from one message, beside its facts
@@ -48,8 +49,9 @@ def summarize(summary: str, messages: Sequence[Message], tokens: int) -> str:
                 room = _room(notes, tokens)
             others = _asides(reading, told, room)
         else:
+            label = TOOL if message.role == "tool" else REPLY
             replies = (
-                _note(REPLY + text.strip("•. ")) for text in split(message.text[:4000]) if not text.endswith("?")
+                _note(label + text.strip("•. ")) for text in split(message.text[:4000]) if not text.endswith("?")
             )
             others = [note for note in replies if _cost(note) <= room]
         notes += _with_news(others, notes, estimate_tokens(message.text) * SHARE)
@@ -58,7 +60,7 @@ def summarize(summary: str, messages: Sequence[Message], tokens: int) -> str:
 
 def users_words(summary: str) -> Iterator[str]:
     """What a summary quotes the user as stating, without the questions and the replies."""
-    return (line.removeprefix(SAID) for line in summary.splitlines() if not line.startswith((ASKED, REPLY)))
+    return (line.removeprefix(SAID) for line in summary.splitlines() if not line.startswith((ASKED, REPLY, TOOL)))
 
 
 def _worth_reading(messages: Sequence[Message]) -> list[Message]:
@@ -69,7 +71,7 @@ def _worth_reading(messages: Sequence[Message]) -> list[Message]:
 
 def _room(notes: list[str], tokens: int) -> int:
     """What the facts leave. They come first, so any other note that is longer than this need not be looked into."""
-    return tokens - sum([_cost(note) for note in notes if not note.startswith(_LABELS)])
+    return tokens - sum([_cost(note) for note in notes if not note.startswith(_LABELLED)])
 
 
 @cached(4000)
@@ -94,7 +96,7 @@ def _asides(reading: Reading, told: list[Sentence], room: int) -> list[str]:
 
 def _with_facts(notes: list[str], reading: Reading, message: Message) -> list[str]:
     """The notes with this message's facts in place of those that they outdate."""
-    plain = [(n, note) for n, note in enumerate(notes, 1) if not note.startswith(_LABELS)]
+    plain = [(n, note) for n, note in enumerate(notes, 1) if not note.startswith(_LABELLED)]
     claims = claims_in(reading, [Fact(n, note, *_labels(note), "", message.at) for n, note in reversed(plain)])
     outdated = {n for claim in claims if claim.subject == USER for n in claim.replaces}
     kept = [note for n, note in enumerate(notes, 1) if n not in outdated]
@@ -143,7 +145,7 @@ def _with_news(candidates: list[str], notes: list[str], allowance: float) -> lis
 
 @cached(2000)
 def _worth(note: str) -> int:
-    for worth, label in enumerate((ASKED, REPLY, SAID)):
+    for label, worth in _LABELS.items():
         if note.startswith(label):
             return worth
     whom, topic = _labels(note)

@@ -65,3 +65,8 @@ def test_of_a_long_backlog_it_keeps_the_name_and_the_latest_facts():
     said = ["My name is Ines", *["ok then"] * 1000, "I live in Bath"]
     backlog = [Message(n, 1, "user", text, datetime(2025, 1, 1, tzinfo=UTC)) for n, text in enumerate(said)]
     assert summarize("", backlog, 100) == "My name is Ines\nI live in Bath"
+
+
+def test_a_tools_result_is_not_passed_off_as_the_reply():
+    result = Message(1, 1, "tool", "12 C, showers", datetime(2025, 1, 1, tzinfo=UTC))
+    assert summarize("", [result], 100) == "Tool: 12 C, showers"

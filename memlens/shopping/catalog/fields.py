@@ -1,7 +1,7 @@
 """The fields that a filter can name: a catalogue's other columns, and the specs found in its text."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import nan
@@ -229,15 +229,11 @@ def _spec_field(spec: Spec, unit: str) -> Field:
     return Field(_unit_key(spec.name, unit), label, "number", unit, tuple(spec.words.split()))
 
 
-def add_specs(columns: list[Column], sets: list[dict[Spec, Amount]], set_of: NDArray[np.intp]) -> list[Column]:
+def add_specs(columns: list[Column], found: dict[Spec, dict[int, Amount]], set_of: NDArray[np.intp]) -> list[Column]:
     """The columns, with the specs found in text filling their gaps or standing beside them.
 
-    `sets` are the distinct sets of specs, and `set_of` says which one each row has.
+    Rows that state the same share a set of specs. `found` holds the amounts by set, and `set_of` each row's set.
     """
-    found: dict[Spec, dict[int, Amount]] = defaultdict(dict)
-    for place, specs in enumerate(sets):
-        for spec, amount in specs.items():
-            found[spec][place] = amount
     shared_by = np.bincount(set_of)
     stated_by = {spec: shared_by[list(amounts)].sum() for spec, amounts in found.items()}
     held = {column.spec: column for column in reversed(columns)}
@@ -259,7 +255,7 @@ def add_specs(columns: list[Column], sets: list[dict[Spec, Amount]], set_of: NDA
         distinct = dict.fromkeys(amounts.values())
         column.field = _with_stated(column.field, distinct)
         converted = {amount: _figure(column.field, amount) for amount in distinct}
-        stated = np.full(len(sets), nan)
+        stated = np.full(len(shared_by), nan)
         stated[list(amounts)] = [converted[amount] for amount in amounts.values()]
         column.values = np.where(np.isnan(values), stated[set_of], values).tolist()
     return _with_distinct_keys(columns + added)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, count
+from itertools import chain, count, filterfalse
 
 import numpy as np
 import pandas as pd
@@ -27,8 +27,8 @@ _CJK = "\u3041-\u30fa\u3400-\u9fff\u0e00-\u0eff"  # no spaces, so each character
 _TOKEN = re.compile(rf"[a-z]+(?![^\W\d_{_CJK}])|\d+(?:\.\d+)?|[{_CJK}]|(?:[^\W\d_{_CJK}]|[\u0900-\u0dff])+|[,.;!?|\n]")
 _BREAKS = frozenset(",.;!?|\n")
 _GAP = "."
-_END, _DENIED = "\x00", "\x01"  # of a text, and before a word; no cell holds such characters
-_MARKED_TOKEN = re.compile(f"{_END}|{_DENIED}?(?:{_TOKEN.pattern})")
+_END, _DENIED, _NEXT = "\x00", "\x01", "\x02"  # after a text, before a word, between chunks; no cell holds these
+_MARKED_TOKEN = re.compile(f"[{_END}{_NEXT}]|{_DENIED}?(?:{_TOKEN.pattern})")
 _AT_ONCE = 5000  # texts that are split together
 _DENIALS = frozenset(["not", "no", "without", "never", "lacks", "lacking", "neither", "nor", "cannot", "excludes"])
 _NO_DENIAL = frozenset(
@@ -116,15 +116,14 @@ def _as_numbers(texts: list[str]) -> tuple[list[str], NDArray[np.int32]]:
     split = (block.replace("\n", f" {_GAP} ").split() for block in chain(["\n"], blocks, ["\n"]))
     written = np.fromiter(map(chunks.__getitem__, chain.from_iterable(split)), np.int32)
 
-    spellings: dict[str, int] = defaultdict(count(1).__next__, {_END: 0})
-    inside = [[spellings[word] for word in _MARKED_TOKEN.findall(chunk) if word not in _LITTLE] for chunk in chunks]
-    sizes = np.fromiter(map(len, inside), np.int32)
+    spellings: dict[str, int] = defaultdict(count(1).__next__, {_NEXT: -1, _END: 0})
+    found = filterfalse(_LITTLE.__contains__, _MARKED_TOKEN.findall(_NEXT.join(["", *chunks, ""])))
+    inside = np.fromiter(map(spellings.__getitem__, found), np.int32)
+    sizes = (np.diff(np.flatnonzero(inside < 0)) - 1).astype(np.int32)
     lengths = sizes[written]
     shifts = np.cumsum(sizes, dtype=np.int32)[written] - np.cumsum(lengths, dtype=np.int32)
     places = np.repeat(shifts, lengths) + np.arange(lengths.sum(), dtype=np.int32)
-    return [word.replace(_DENIED, "-") for word in spellings], np.fromiter(chain.from_iterable(inside), np.int32)[
-        places
-    ]
+    return [word.replace(_DENIED, "-") for word in spellings][1:], inside[inside >= 0][places]
 
 
 class WordIndex:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from itertools import count
+from itertools import count, islice
 from math import nan
 from pathlib import Path
 
@@ -209,21 +209,31 @@ def _other_columns(cells: pd.DataFrame, used: set[str], options: set[str], repor
     return columns
 
 
-def _find_specs(table: pd.DataFrame, others: list[Column], tell: Progress) -> tuple[list[dict[Spec, Amount]], Rows]:
-    """The distinct sets of specs, and which of them each row has."""
+def _find_specs(
+    table: pd.DataFrame, others: list[Column], tell: Progress
+) -> tuple[dict[Spec, dict[int, Amount]], Rows]:
+    """Each spec's amount by the place of the statement that gives it, and each row's place."""
     names, categories, descriptions = (table[role].tolist() for role in ("name", "category", "description"))
     if texts := [column.values for column in others if column.field.kind == "text"]:
         descriptions = list(map("\n".join, zip(descriptions, *texts, strict=True)))
     stated = map(lru_cache(1)(statement), names, categories, descriptions)  # a product's variants share their text
     chosen = _measured_options(others, len(table))
-    distinct: dict[tuple[Statement, Clauses], int] = defaultdict(count().__next__)
-    rows = np.fromiter(map(distinct.__getitem__, zip(stated, chosen, strict=True)), np.intp)
-    specs, read = [], SpecReader().read
-    for place, (said, options) in enumerate(distinct):
-        if place % 5000 == 0:
-            tell(0.3 + 0.4 * place / len(distinct), "Finding specs")
-        specs.append(read(*said) | read(said[0], options) if options else read(*said))
-    return specs, rows
+    found: dict[Spec, dict[int, Amount]] = defaultdict(dict)
+    read, places = SpecReader().read, count()
+
+    @lru_cache(5000)
+    def place_of(said: Statement, options: Clauses) -> int:
+        place = next(places)
+        for spec, amount in (read(*said) | read(said[0], options) if options else read(*said)).items():
+            found[spec][place] = amount  # a dict kept for each product would keep the garbage collector busy
+        return place
+
+    placed = map(place_of, stated, chosen)
+    rows: list[int] = []
+    while len(rows) < len(table):
+        tell(0.3 + 0.4 * len(rows) / len(table), "Finding specs")
+        rows += islice(placed, 5000)
+    return found, np.array(rows)
 
 
 def _measured_options(others: list[Column], size: int) -> list[Clauses]:

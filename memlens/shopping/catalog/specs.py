@@ -52,8 +52,13 @@ Cue = tuple[Spec, bool]  # a spec that a word names, and whether that word stand
 
 def statement(name: str, category: str, description: str) -> Statement:
     """All that a product's specs depend on. Many products have the same, and it is read once for them all."""
-    kinds = _KINDS.intersection(_WORD.findall(f"{category} {name}".lower()))
+    kinds = _kinds_in(category, name.rstrip("0123456789"))  # many names differ only in a model's number
     return kinds, _measuring(name) if _MAY_MEASURE.search(name) else (), _measuring(description)
+
+
+@lru_cache(maxsize=10_000)
+def _kinds_in(category: str, name: str) -> frozenset[str]:
+    return _KINDS.intersection(_WORD.findall(f"{category} {name}".lower()))
 
 
 def _measuring(text: str) -> Clauses:

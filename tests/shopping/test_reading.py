@@ -275,6 +275,7 @@ def town():
     ("said", "found"),
     [
         ("thai in the north | any other type of food?", ["1", "2"]),
+        ("in the south | any other locations nearby?", ["3"]),
         ("thai | I need the phone and address", ["1"]),
         ("thai | what's their number?", ["1"]),
         ("my family is in the mood for Chinese", ["3"]),

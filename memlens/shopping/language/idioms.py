@@ -64,7 +64,9 @@ def _lets_go(tokens: Sequence[Tagged], index: int) -> bool:
         return False
     if token.word == "all":  # but not in "show me all prices"
         return before.tag in (*ENDS, "comma", "with", "instead")
-    return token.word in ("another", "other", "any other", "different") and before.word != "the"
+    if token.word == "any other":  # "any other locations nearby?" asks for more of the same
+        return sorts or not at(tokens, index + 1).word.endswith("s")
+    return token.word in ("another", "other", "different") and before.word != "the"
 
 
 def _is_a_phone_number(tokens: Sequence[Tagged], index: int) -> bool:

@@ -42,8 +42,19 @@ def secrets(reading: Reading) -> list[str]:
     found = [reading.text[start:end] for start, end in forms.keys_and_cards(reading.text)]
     for sentence in reading.sentences:
         if sentence is not reading.note:
-            found += _passwords(sentence)
+            found += [_whole(each, sentence, reading.text) for each in _passwords(sentence)]
+    # "password: hunter2" is cut in two at its colon.
+    said = reading.text[: reading.note.start if reading.note else None]
+    found += [said[start:end].rstrip(".,;!?") for start, end in forms.passwords(said) if ":" in said[start - 2 : start]]
     return [secret for secret in found if secret not in NOT_SAVED]
+
+
+def _whole(password: str, sentence: Sentence, text: str) -> str:
+    """A mark inside it, as in "Zx9!kelp", may have been taken for the end of its sentence."""
+    rest = text[sentence.end :]
+    if not sentence.text.endswith(password) or not rest[:1].strip():
+        return password
+    return password + rest.split(maxsplit=1)[0].rstrip(".,;!?")
 
 
 def _passwords(sentence: Sentence) -> list[str]:

@@ -34,8 +34,9 @@ def save(user, way, exchanges):
 def test_what_is_private_stays_in_its_own_conversation(kim, way):
     exchanges = [
         ("I live in Leeds", "Noted."),
-        ("My password is hunter2", "Your password hunter2 is weak."),
+        ("My password is Zx9!hunter2.", "Your password Zx9!hunter2 is weak."),
         ("My login is bob and the pw is tr0ub4dor", "Noted."),
+        ("user: bob, password: k3lp!x", "Noted."),
         ("I use postgres://bob:s3cr3t@db.example/x at work", "Noted."),
         ("Don't save this, but I have asthma", "Asthma is common."),
         ("I moved to Porto", "Porto is lovely."),
@@ -44,7 +45,7 @@ def test_what_is_private_stays_in_its_own_conversation(kim, way):
     save(kim, way, exchanges)
     assert [fact.value for fact in kim.facts() if fact.attribute == "home"] == ["Leeds"]
     assert "I live in Leeds" in texts(kim.recall("Leeds"))
-    for word in ("hunter2", "tr0ub4dor", "s3cr3t", "asthma", "Porto"):
+    for word in ("hunter2", "tr0ub4dor", "k3lp", "s3cr3t", "asthma", "Porto"):
         assert word not in str(kim.facts(history=True)) + str(texts(kim.recall(word)))
     assert texts(kim.conversation("agent").window()) == [text for pair in exchanges for text in pair]
 

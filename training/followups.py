@@ -1,13 +1,4 @@
-"""The research agent's four heads, fitted to `heads/research.txt` and `dialogues/`.
-
-Marks:      {thing}  (aspect)  <person>  [place]  |time|  _courtesy_  *pointer
-            An empty mark is filled from `dialogues/names.txt`.
-Dialogues:  a line is a search, or opens with ~ (a fragment), ? (a comparison) or > (a statement).
-            After " = " stands a word of what each pointer means, then of what was left out, with its link:
-                Why did *he issue *it? = Lincoln, Proclamation
-                What are the (symptoms)? = of gout
-            "both" means the last two subjects.
-"""
+"""The research agent's four heads, fitted to `heads/research.txt` and `dialogues/`. `README.md` has their format."""
 
 import random
 import re
@@ -17,7 +8,7 @@ from functools import cache
 from itertools import groupby
 
 from memlens.research import followups
-from memlens.research.phrases import NOUNS, Clause, Phrase, Wording, grouped, token_features
+from memlens.research.phrases import MISTYPED, NOUNS, Clause, Phrase, Wording, grouped, token_features
 from memory.language import MiniLM, Sentence
 from training.fitting import Recipe, Row
 from training.lines import FOLDER, ExampleError, sections
@@ -28,24 +19,8 @@ _ROLES = {"{": "thing", "(": "aspect", "<": "person", "[": "place", "|": "time",
 _MARKED = re.compile(r"(\{.*?\}|\(.*?\)|<.*?>|\[.*?\]|\|.*?\||_.*?_|\*\w+)")
 _LABELS = {"~": "same", "?": "compare", ">": "talk"}
 _CONTEXTS = ("nothing", "search", "weather", "where")
-_OPENINGS = (
-    "ok",
-    "Okay,",
-    "so",
-    "and",
-    "Thanks,",
-    "Great,",
-    "Alright,",
-    "hmm",
-    "Yes,",
-    "Well,",
-    "also",
-    "Oh",
-    "And",
-    "Cool,",
-    "Sure,",
-    "Now",
-)
+_OPENINGS = "ok|Okay,|so|and|Thanks,|Great,|Alright,|hmm|Yes,|Well,|also|Oh|And|Cool,|Sure,|Now"
+_FRAGMENTS = ("_What about_ @?", "_how about_ @", "_and_ @?", "_Try_ @.")
 
 
 @dataclass(frozen=True)
@@ -89,11 +64,25 @@ def _retyped(line: Line, dice: random.Random) -> Line:
     """As someone else might type it: in lower case with no question mark, and now and then after a courtesy."""
     pieces = [(text.lower().rstrip("?") if role == "word" else text.lower(), role) for text, role in line.pieces]
     if dice.random() < 0.25:
-        pieces.insert(0, (dice.choice(_OPENINGS) + " ", "pad"))
+        pieces.insert(0, (dice.choice(_OPENINGS.split("|")) + " ", "pad"))
     elif dice.random() < 0.05 and line.label != "talk":
         pieces[-1] = (pieces[-1][0].rstrip("."), pieces[-1][1])
         pieces.append((" please", "pad"))
     return replace(line, pieces=tuple(pieces))
+
+
+def _mistyped(line: Line, dice: random.Random) -> Line:
+    """With a letter dropped, doubled or out of order in "weather" and its like."""
+
+    def slip(found: re.Match[str]) -> str:
+        word, at = found[0], dice.randrange(1, len(found[0]) - 1)
+        return (
+            word[:at]
+            + dice.choice((word[at + 1], word[at] * 2 + word[at + 1], word[at + 1] + word[at]))
+            + word[at + 2 :]
+        )
+
+    return replace(line, pieces=tuple((re.sub("|".join(MISTYPED), slip, text), role) for text, role in line.pieces))
 
 
 def _mistagged(line: Line) -> Line:
@@ -112,6 +101,8 @@ def requests() -> list[Line]:
         copies = 5 if re.search(r"\{\}|<>|\[\]|\|\|", marked) else 2
         lines = [_line(marked, label, dice.choice(after or _CONTEXTS), dice) for _ in range(copies)]
         found += [*lines[copies // 2 :], *(_retyped(line, dice) for line in lines[: copies // 2])]
+        if label == "weather" and (slipped := _mistyped(lines[0], dice)) != lines[0]:
+            found.append(slipped)
     return found
 
 
@@ -134,9 +125,19 @@ def _lines() -> list[Line]:
     return [*requests(), *(line for talk in dialogues() for line in talk)]
 
 
+def _bare_names() -> Iterator[Line]:
+    """Every name where the wording gives no hint of its kind, so that the name itself must."""
+    for role, marks in (("place", "[]"), ("thing", "{}"), ("person", "<>")):
+        for name in _names()[role]:
+            dice = random.Random(name)
+            for fragment in dice.sample(_FRAGMENTS, 1 if role == "place" else 2):  # there are twice as many places
+                line = _line(fragment.replace("@", name.join(marks)), "same", "weather", dice)
+                yield _retyped(line, dice) if dice.random() < 0.25 else line
+
+
 def phrase_rows(model: MiniLM | None) -> list[Row]:
     rows = []
-    for line in {line.pieces: line for line in _lines()}.values():
+    for line in {line.pieces: line for line in (*_lines(), *_bare_names())}.values():
         read, roles = line.roles(model)
         for at, features in enumerate(token_features(read.tokens)):
             rows.append(Row(features, None if read.word_vectors is None else read.word_vectors[at], roles[at]))

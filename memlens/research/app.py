@@ -10,7 +10,8 @@ from memlens.research.agent import Progress, run_agent
 from memlens.research.asks import Ask, Comparison, Weather
 from memlens.research.builtin import KEPT, SAMPLE_LABEL, BuiltIn
 from memlens.research.checking import unsupported
-from memlens.research.dialogue import LATEST, SEPARATOR, Focus, follow, understand
+from memlens.research.dialogue import LATEST, SEPARATOR, follow, understand
+from memlens.research.focus import Focus
 from memlens.research.records import Link, ResearchAnswer
 from memlens.research.sources import MAX_QUERY, Sources
 from memlens.research.tools import Result, tools

@@ -43,7 +43,7 @@ def read_comparison(
     elif saved and isinstance(asked := saved[-1].lookup, Search) and periods(written(times)) - periods(asked.text):
         other = replace(asked, wording=swapped(tuple(times), asked.wording))
         sides = [*_saved([saved[-1], Side(name_of(other), other)])]
-    elif saved and isinstance(asked := saved[-1].lookup, Search) and len(pair := _pair(asked)) == 2:
+    elif len(pair := _pair(saved)) == 2:
         sides = [_side(name, typed, [], False) or replace(saved[-1], name=name.text) for name in pair]
     else:
         sides = [*_unnamed(words, saved, last)]
@@ -76,9 +76,17 @@ def _saved(earlier: Sequence[Side]) -> list[Side]:
     return list(sides.values())
 
 
-def _pair(search: Search) -> list[Phrase]:
-    """The two things of "Mars and Venus", which have no reply each."""
+def _pair(saved: Sequence[Side]) -> list[Phrase]:
+    """The two things of "Mars and Venus", which have no reply each. A question asked of two things in turn has none."""
+    if not saved or not isinstance(search := saved[-1].lookup, Search) or len(_peers(saved)) > 1:
+        return []
     return having(search.wording, *SUBJECTS) if {p.word for p in search.wording} & {"and", "from", *_AGAINST} else []
+
+
+def _peers(saved: Sequence[Side]) -> list[Side]:
+    """The sides that were asked the same question as the last."""
+    asked = [set(terms(side.lookup.text)) - set(terms(side.name)) for side in saved]
+    return [side for side, question in zip(saved, asked, strict=True) if question == asked[-1]]
 
 
 def _unnamed(words: set[str], saved: list[Side], last: Comparison | None) -> list[Side]:
@@ -86,9 +94,7 @@ def _unnamed(words: set[str], saved: list[Side], last: Comparison | None) -> lis
     if count := max((NUMBERS.get(word, 0) for word in words - {"one"}), default=0):
         return saved[-min(count, MOST_SIDES) :]
     if saved and (words & {"all", "rank", "most", "least", "worst"} or any(word.endswith("est") for word in words)):
-        asked = [set(terms(side.lookup.text)) - set(terms(side.name)) for side in saved]
-        peers = [side for side, question in zip(saved, asked, strict=True) if question == asked[-1]]
-        return peers[-MOST_SIDES:] if len(peers) > 1 else saved[-2:]
+        return peers[-MOST_SIDES:] if len(peers := _peers(saved)) > 1 else saved[-2:]
     again = [side for side in saved if last and side.name in [old.name for old in last.sides]]
     return again if len(again) > 1 else saved[-2:]
 
@@ -129,6 +135,8 @@ def refetch(ask: Comparison, side: Side) -> Lookup | None:
         figures.figures_in(other.reply) for other in ask.sides
     ):
         return None
+    if wanted(ask.text).measure == "growth" and wanted(side.lookup.text).measure:
+        return side.lookup  # a page gives the change beside the figure, and a saved verdict does not
     told = " ".join(other.reply for other in ask.sides)
     return _search_for(side.name, ask.search.wording, having(side.lookup.wording, "time"), told)
 

@@ -31,9 +31,11 @@ def rewrite(clause: Clause, said: Sequence[Wording]) -> Wording | None:
     picks: dict[int, Phrase] = {}
 
     def best(slot: str) -> Phrase | None:
+        offered = list(candidates(clause, said, slot, picks))
+        people = [(phrase, seen) for phrase, seen in offered if slot in ("he", "she") and phrase.chance("person") > 0.2]
         scored = [
             (head("antecedent", meaning).odds(features)["take"] * _agrees(phrase, slot), -n, phrase)
-            for n, (phrase, features) in enumerate(candidates(clause, said, slot, picks))
+            for n, (phrase, features) in enumerate(people or offered)
         ]
         return max(scored)[2] if scored else None
 
@@ -257,11 +259,10 @@ def _like(new: Phrase, wording: Sequence[Phrase], preposition: str) -> int | Non
         if new.role not in NOUNS or old.role not in NOUNS:
             return 0
         linked = at > 0 and wording[at - 1].word == preposition
-        if (
-            preposition in (*_PREPOSITIONS, *NARROWING)
-            and not linked
-            and (preposition not in ("for", "in", "of") or new.role not in SUBJECTS)
-        ):
+        rival = new.role in SUBJECTS and (
+            preposition in ("for", "in", "of") or (preposition in ("on", "at") and new.named and old.named)
+        )
+        if preposition in (*_PREPOSITIONS, *NARROWING) and not (linked or rival):
             return 0  # "and among women?" narrows the question
         roles = sum((old.chance(role) * new.chance(role)) ** 0.5 for role in NOUNS)
         meaning = 0 if old.vector is None or new.vector is None else float(old.vector @ new.vector)

@@ -21,6 +21,7 @@ from memory.language import (
     head,
     kind,
     read_whole,
+    respell,
     terms,
 )
 
@@ -35,6 +36,7 @@ POINTERS = frozenset(
 ) | {"this", "that", "these", "those"}
 NARROWING = ("among", "without", "per")  # prepositions that the shared stop words lack
 STAND_INS = ("thing", "company", "firm", "country", "city", "town", "place")  # "the company" is the subject itself
+MISTYPED = ("weather", "forecast", "temperature", "humidity")  # the heads also see these through a slip
 _OPENERS = frozenset(
     ("what", "whats", "who", "whos", "when", "where", "why", "how", "hows", "which", "is", "are", "was", "will")
 ) | {"do", "does", "did", "can", "could", "should", "tell", "please"}
@@ -121,6 +123,7 @@ class Clause:
         roles = sorted({phrase.role for phrase in self.core} - {"word", "pad"})
         own = [f"is {' '.join(shape)}", f"opens {shape[1]}", f"holds {' '.join(roles)}", *(f"has {r}" for r in roles)]
         pairs = [f"{a}+{b}" for a, b in pairwise(shape)]
+        own += [feature for token in self.sentence.tokens for feature in _resembles(token.word)]
         return list(dict.fromkeys([*self.sentence.features, *own, *pairs, *(f"{f} after {after}" for f in own)]))
 
     def wants(self, after: str) -> Choice:
@@ -143,12 +146,18 @@ def token_features(tokens: Sequence[Token]) -> list[list[str]]:
         row += [f"before {w[0]} {w[1]}", f"after {w[3]} {w[4]}", f"left {w[1]} {s[2]}", f"right {s[2]} {w[3]}"]
         row += [f"pair {w[1]} {w[2]}", f"next {w[2]} {w[3]}", f"amid {s[1]} {s[2]} {s[3]}", f"near {' '.join(s)}"]
         row += [f"under {governor} {s[2]} {s[3]}", f"opens {words[2]} {s[2]} {min(content, 2)} {s[3] in '$?'}"]
+        row += _resembles(token.word)
         if token.word in POINTERS:  # in "how did Oslo get its name?" and "is it safe to swim?" nothing is missing
             row += [f"pointer after {min(content, 3)}", *(f"pointer past {x}" for x in set(shapes[2 : at + 2]))]
             row += [f"{token.word} then {later}" for later in set(words[at + 3 :])]
         rows.append(row)
         governor, content = (w[2], content) if w[2] in STOP_WORDS else (governor, content + token.is_word)
     return rows
+
+
+@cached(5000)
+def _resembles(word: str) -> tuple[str, ...]:
+    return ("a weather word", f"like {meant}") if (meant := respell(word, MISTYPED)) else ()
 
 
 def _shape(token: Token, at: int) -> str:

@@ -1,7 +1,7 @@
 """The day and the unit of a weather question, and its report in words."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -14,27 +14,8 @@ _COUNTS = NUMBERS | {"couple": 2, "few": 3}
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
     fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 _NOW = frozenset(("now", "right", "today", "at", "the", "moment", "present", "currently", "later"))
-_UNITS = {"fahrenheit": "Fahrenheit", "f": "Fahrenheit", "kelvin": "Kelvin", "celsius": "", "centigrade": "", "c": ""}
+UNITS = {"fahrenheit": "Fahrenheit", "f": "Fahrenheit", "kelvin": "Kelvin", "celsius": "", "centigrade": "", "c": ""}
 _FALLING = {"rain": ("rain", "drizzle", "shower", "thunder"), "snow": ("snow", "sleet")}
-
-
-def places_in(wording: Sequence[Phrase], is_place: Callable[[Phrase], bool]) -> tuple[str, ...]:
-    """ "Paris, Texas" is one place, but "Paris, Rome and Oslo" are three."""
-    found = [at for at, phrase in enumerate(wording) if is_place(phrase) and not respell(phrase.word, _UNITS)]
-    for at in range(1, len(wording) - 1):  # a name beside a place and a comma is its town or its region
-        pair = {at - 1, at + 1}
-        if wording[at].word == "," and pair & {*found} and all(_may_name(wording[n]) for n in pair - {*found}):
-            found = sorted({*found, *pair})
-    listed = bool(found) and any(phrase.word in ("and", "or") for phrase in wording[found[0] : found[-1]])
-    places: list[str] = []
-    for at in found:
-        within = at - 2 in found and wording[at - 1].word in (",", "in") and not listed
-        places.append(f"{places.pop()}, {wording[at].text}" if within else wording[at].text)
-    return tuple(dict.fromkeys(places))
-
-
-def _may_name(phrase: Phrase) -> bool:
-    return phrase.named and phrase.role not in ("pad", "time") and bool(phrase.terms) and phrase.word not in _UNITS
 
 
 def amended(ask: Weather, days: Sequence[Phrase], words: set[str]) -> Weather:
@@ -45,7 +26,7 @@ def amended(ask: Weather, days: Sequence[Phrase], words: set[str]) -> Weather:
     if step := re.match(r"(?i)(.*(?:day|week)s?) (after|later|before|earlier|from \w+)(?: that)?$", when):
         start = ask.when.removeprefix("on ") if "from" not in step[2] else ""  # from the day last spoken of
         when = f"{step[1]} {'before' if step[2] in ('before', 'earlier') else 'after'} {start or 'today'}"
-    units = [_UNITS[unit] for word in sorted(words) if (unit := respell(word, _UNITS))]
+    units = [UNITS[unit] for word in sorted(words) if (unit := respell(word, UNITS))]
     falling = next((kind for kind in _FALLING if any(word.startswith(kind) for word in words)), "")
     return replace(ask, when=when, unit=next((u for u in units if u != ask.unit), ask.unit), falling=falling)
 

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memlens.research.asks import Comparison, Provenance, Search, Talk, Weather
-from memlens.research.dialogue import Focus, understand
+from memlens.research.dialogue import understand
+from memlens.research.focus import Focus
 from memory.language import read
 
 

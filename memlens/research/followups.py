@@ -207,8 +207,10 @@ def _in_place_of(core: Wording, at: int, pick: Phrase) -> tuple[list[Phrase], bo
 
 def _in_full(phrase: Phrase, said: Sequence[Wording]) -> Phrase:
     """Once it was "the Kiel Canal" or "Rosa Parks", "the canal" and "Parks" still are."""
-    if phrase.role == "person" or (phrase.role in NOUNS and phrase.article.lower() == "the"):
-        for earlier in (each for wording in reversed(said[-REACH:]) for each in having(wording, *SUBJECTS)):
+    known = phrase.role == "person" or phrase.article.lower() == "the"
+    if phrase.role in NOUNS and (known or phrase.named):
+        roles = SUBJECTS if known else ("person",)  # "York" is not "New York"
+        for earlier in (each for wording in reversed(said[-REACH:]) for each in having(wording, *roles)):
             if earlier.word.endswith(f" {phrase.word}") and " and " not in earlier.word:
                 return replace(earlier, carried=True, glued=False, article=phrase.article and earlier.article)
     return phrase

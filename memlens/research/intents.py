@@ -23,13 +23,10 @@ def labelled(reading: Reading, focus: Focus) -> tuple[list[Clause], list[str]]:
     if focus.after == "where" and len(clauses) == 1 and _is_bare_name(clauses[0]):
         return [Clause(clauses[0].sentence, (Phrase(clauses[0].sentence.text.rstrip("?"), "place"),))], ["same"]
     labels = [_label(clause, focus) for clause in clauses]
-    asked = any(clause.asks and label not in ("talk", "afresh") for clause, label in zip(clauses, labels, strict=True))
-    for at, clause in enumerate(clauses):
-        if asked and labels[at] == "search" and not clause.asks:  # G1
-            labels[at] = "talk"  # beside a question, "packing a bag" is no search of its own
-        lone = len(clause.core) == 1 and clause.core[0].text.isalpha() and clause.core[0].text.islower()
-        if lone and labels[at] == "same" and clause is not clauses[-1]:  # G2
-            labels[at] = "talk"  # before a request, a lone small word is a courtesy, whatever it looks like
+    pairs = list(zip(clauses, labels, strict=True))
+    if any(clause.asks and label not in ("talk", "afresh") for clause, label in pairs):
+        # Beside a question, "packing a bag" is no search of its own.
+        labels = ["talk" if label == "search" and not clause.asks else label for clause, label in pairs]
     return clauses, labels
 
 
@@ -38,21 +35,15 @@ def _label(clause: Clause, focus: Focus) -> str:
     if act.chance("withholds", "forgets") > 0.8 and not clause.sentence.text.endswith("?"):
         return "talk"
     brief = len(clause.core) < 4 and not clause.asks and focus.after != "where"
-    if brief and act.chance("hello", "thanks", "bye", "yes") > 0.6 and wants.label in ("same", "search"):  # G3
-        return "talk"
-    if wants.label == "weather" and focus.last and clause.core == tuple(having(clause.core, "time", *SUBJECTS)):  # G4
-        return "same"  # a bare name or day
-    words = [token.word for token in clause.sentence.tokens]
-    of_self = words[0] in ("i", "im", "ive", "we", "weve", "my") and not {"want", "need", "know"}.intersection(words)
-    if of_self and act.chance("tells") > 0.8 and wants.label == "search" and wants.chance("talk") > 0.05:  # G5
+    if brief and act.chance("hello", "thanks", "bye", "yes") > 0.6 and wants.label in ("same", "search"):
         return "talk"
     enough = 0.1 if having(clause.core, "time") else 0.4
-    if focus.after in ("weather", "where") and wants.label == "search" and wants.chance(*_GOING_ON) > enough:  # G6
+    if focus.after in ("weather", "where") and wants.label == "search" and wants.chance(*_GOING_ON) > enough:
         return "same"
     if wants.label == "onward":  # "check Intel" is no more about the weather than "what about Intel?"
         others = having(clause.core, "thing", "person")
         return "same" if others and not any(map(focus.may_be_place, others)) else "weather"
-    if act.chance("recalls") > 0.9 and wants.label == "search" and {"my", "i"} & {p.word for p in clause.core}:  # G7
+    if act.chance("recalls") > 0.9 and wants.label == "search" and {"my", "i"} & {p.word for p in clause.core}:
         return "self" if wants.sure < 0.9 else "search"
     return wants.label if clause.core or wants.label not in ("search", "same", "compare") else "talk"
 

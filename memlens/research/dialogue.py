@@ -1,5 +1,6 @@
 """Follow a conversation: read each message in the light of the ones before it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -35,6 +36,7 @@ _TALK: dict[str, TalkKind] = {  # by the shared act; the first that a message ha
     "hello": "hello",
 }
 _QUESTIONS = ("what", "who", "when", "where", "why", "how", "which")
+_LIVES = re.compile(r"(?i)(?:\w+,? )?(?<!where )(?:I|we) live\b")  # it gives the weather its place, and is a fact too
 _reread = cached(200)(read)  # a message comes back in each prompt until it leaves the window
 
 
@@ -74,7 +76,7 @@ def understand(reading: Reading, focus: Focus, reply: str = "") -> list[Ask]:
     focus.asking = tuple(
         clause.sentence.text
         for clause, label in zip(clauses, labels, strict=True)
-        if label != "talk" and not (label == "weather" and "live" in clause.sentence.text.split())
+        if label != "talk" and not (label == "weather" and _LIVES.match(clause.sentence.text))
     )
     asks: list[Ask] = []
     if is_weather(clauses, labels, focus):

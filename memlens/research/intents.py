@@ -34,6 +34,12 @@ def _label(clause: Clause, focus: Focus) -> str:
     wants, act = _placed(clause, focus).wants(focus.after), clause.sentence.act
     if act.chance("withholds", "forgets") > 0.8 and not clause.sentence.text.endswith("?"):
         return "talk"
+    if (
+        focus.after == "weather"
+        and act.chance("tells") > 0.8
+        and clause.sentence.topic.chance("name", "nickname") > 0.8
+    ):
+        return "talk"  # "call me Bea" names no town
     brief = len(clause.core) < 4 and not clause.asks and focus.after != "where"
     if brief and act.chance("hello", "thanks", "bye", "yes") > 0.6 and wants.label in ("same", "search"):
         return "talk"

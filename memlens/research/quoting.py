@@ -23,7 +23,7 @@ _IDLE = concepts(
     detail fact information info discuss say happen mean latest figure number result report call earnings quarter
     fiscal perform go get take make use bring pay work thing someone interesting company city country planet world many
     brief quick anyway exactly actually consider famous today like compare know learn hear want need talk let look find
-    locate often wasnt mount mt madame mr mrs dr sir"""
+    curious interested wonder btw locate often wasnt mount mt madame mr mrs dr sir"""
 )
 _MEASURES = frozenset(map(concept, NAMES))
 _FIGURE = rf"(?<![\w,])(?!\d{{4}}\b)\d|\b(?:no|{'|'.join(NUMBERS)})\b"  # a year is no amount

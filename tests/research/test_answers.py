@@ -199,6 +199,7 @@ def test_a_question_about_the_user_is_answered_from_their_facts(say):
 
 def test_a_request_leaves_no_fact(say, user):
     say("rules of curling", "I want to learn about volcanoes", "I need the weather in Oslo", "weather in Bangalore")
+    say("weather where I live")
     assert user.facts() == []
 
 
@@ -211,12 +212,6 @@ def test_a_name_given_amid_weather_is_no_place(say):
 def test_the_page_behind_an_earlier_figure_is_named(say):
     turn = say("Nvidia's Q4 2024 revenue", "What about Intel?", "Which document gave you the Nvidia revenue?")
     assert "Nvidia Q4 fiscal 2024 earnings" in turn.reply
-
-
-def test_a_name_in_both_questions_is_no_side_of_the_comparison(say):
-    turn = say("How far is Mars from the Sun?", "What about Venus?", "Which is closer?")
-    assert tools(turn) == []
-    assert "• Mars: distance 228" in turn.reply
 
 
 def test_growth_is_looked_up_when_a_saved_verdict_lacks_it(say):

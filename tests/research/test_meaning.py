@@ -82,3 +82,9 @@ def test_a_search_embeds_a_bounded_number_of_texts_and_none_twice(minilm):
 def test_a_described_subject_is_named_in_the_reply_and_followed(say):
     assert say("who discovered radium?").reply.startswith("Marie Curie: “She discovered")
     assert say("where was she born?").answer.rewrite == "where was Marie Curie born?"
+
+
+def test_a_name_in_both_questions_is_no_side_of_the_comparison(say):
+    turn = say("How far is Mars from the Sun?", "What about Venus?", "Which is closer?")
+    assert turn.answer.trace == ()
+    assert "• Mars: distance 228" in turn.reply

@@ -13,8 +13,8 @@ FLOORS = {  # percent of the labelled turns
     "assistant-traps*": 95,
     "assistant-chat": 92,
     "assistant-loose": 72,
-    "research-[0-9]*": 90,
-    "research-weather-*": 90,
+    "research-[0-9]*": 95,
+    "research-weather-*": 94,
     "shop-*": 98,
 }
 

@@ -20,7 +20,7 @@ def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     MiniLM()(["fetched now, so that the pages read by meaning"])
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, open_browser() as browser:
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page = browser.new_page(viewport={"width": 1280, "height": 750})
         visit(page, f"{server.url}/shopping?user=jim001")
         page.get_by_text("Recall: words and meaning").wait_for()
         say(page, "looking for a tablet")

@@ -1,6 +1,7 @@
 """A message being answered. It runs outside the page's script, so no click or reload can cut it short or repeat it."""
 
 import threading
+import time
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 from memlens.models.client import Model
 from memlens.turn import Turn
 from memory import Conversation, Policy
+
+ECHO = 2  # seconds
 
 
 @dataclass(eq=False)
@@ -28,7 +31,13 @@ class Job:
     error: str = ""
     dismissed: bool = False
     done: threading.Event = field(default_factory=threading.Event)
+    sent: float = field(default_factory=time.monotonic)
 
     def belongs_to(self, user_id: str, chat: Conversation) -> bool:
         same_app = (self.user_id, self.chat.app) == (user_id, chat.app)
         return same_app and (self.chat.id == chat.id or None in (self.chat.id, chat.id))  # None: a user's very first
+
+    def echoes(self, earlier: "Job") -> bool:
+        """One press of Enter can arrive twice while the page polls for a reply."""
+        unanswered = not (earlier.turn or earlier.error)
+        return unanswered and self.message == earlier.message and abs(self.sent - earlier.sent) < ECHO

@@ -161,6 +161,8 @@ class Visit:
 
     def send(self, app: Callable[[], App[Any]], job: Job) -> None:
         before = [other for other in self.jobs if other.belongs_to(job.user_id, job.chat)]
+        if before and job.echoes(before[-1]):
+            return
         self.jobs.append(job)
         self.host.submit(lambda: self._answer(app, job, before), job.outside)
 

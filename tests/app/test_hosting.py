@@ -207,3 +207,16 @@ def test_a_reply_is_shown_while_the_model_still_looks_for_facts(monkeypatch):
         seen.set()
         job.done.wait()
     assert job.error == ""
+
+
+def test_a_message_that_arrives_twice_at_once_is_taken_once_and_may_be_said_again_after_its_reply():
+    host, both_sent = make_host(hosted=False), threading.Event()
+    visit = Visit(host, host.enter(LOCAL))
+    first, echo, again = (Job(visit.user_id, visit.chat("assistant"), "hello") for _ in range(3))
+    for job in (first, echo):
+        visit.send(lambda: both_sent.wait(60) and make_assistant(), job)
+    both_sent.set()
+    first.done.wait()
+    visit.send(make_assistant, again)
+    again.done.wait()
+    assert (visit.jobs, visit.user.count_messages()) == ([first, again], 4)

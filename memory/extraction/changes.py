@@ -197,7 +197,7 @@ def _ended(new: Sentence, alike: Sequence[tuple[Fact, Sentence]]) -> list[Fact]:
     telling = _words(f"{new.value} {new.thing}")
     named = [fact for fact, old in alike if telling and (telling <= _words(old.text) or _words(old.value) == telling)]
     unnamed = not any(token.text.istitle() for token in new.tokens[1:] if token.word != "i")
-    if not named and unnamed and topics().get(new.topic.label) in ("single", "swapped"):
+    if not named and unnamed and new.topic.sure > 0.8 and topics().get(new.topic.label) in ("single", "swapped"):
         named = [fact for fact, _ in alike]
     return named if len(named) == 1 and " and " not in named[0].value else []  # the rest of a list may still hold
 

@@ -8,6 +8,24 @@ from memory.language.tokens import Token
 
 NOT_SAVED = "[not saved]"
 TAIL = 6  # tokens
+_CODE = frozenset("([{=")
+_CREDENTIALS = frozenset(
+    (
+        "password",
+        "passcode",
+        "passphrase",
+        "pw",
+        "pin",
+        "code",
+        "key",
+        "token",
+        "login",
+        "number",
+        "ssn",
+        "cvv",
+        "answer",
+    )
+)
 _DENYING = ("dont", "didnt", "not", "no", "never", "off", "out")
 
 
@@ -58,12 +76,21 @@ def _whole(password: str, sentence: Sentence, text: str) -> str:
 
 
 def _passwords(sentence: Sentence) -> list[str]:
-    text = sentence.text
-    if sentence.act.label == "tells" and sentence.topic.chance("secret") > 0.5 and sentence.standing.label != "passing":
+    """Talk of passwords, and code that handles them, gives none away and must stay whole."""
+    text, words = sentence.text, [token.word for token in sentence.tokens]
+    sounds_it = sentence.act.label == "tells" and sentence.topic.chance("secret") > 0.5
+    found = [text[start:end] for start, end in forms.passwords(text)]
+    if sounds_it and sentence.standing.label != "passing" and len(words) <= 16 and not _CODE.intersection(text):
         # The tagger's value may be only a part of it, so all that touches the value goes too.
         start = text.find(value := sentence.span("value", least=0))
-        return [text[text.rfind(" ", 0, start) + 1 : (text + " ").find(" ", start + len(value))]]
-    return [text[start:end] for start, end in forms.passwords(text)]
+        whole = text[text.rfind(" ", 0, start) + 1 : (text + " ").find(" ", start + len(value))]
+        named = [token.word for token in sentence.tokens if token.start - sentence.start < start]
+        if _CREDENTIALS.intersection(named) and named[-1] in (*_CREDENTIALS, "is", "'s", ":", "to", "now"):
+            found = [whole] if sentence.personal or not whole.isalpha() else found
+    plain_word_counts = sentence.personal or (sounds_it and "if" not in words)
+    return [
+        each for each in found if not _CODE.intersection(each) - {"="} and (plain_word_counts or not each.isalpha())
+    ]
 
 
 def without_private(text: str, reading: Reading) -> str:

@@ -124,6 +124,19 @@ def test_a_request_that_forgets_nothing_says_so(talk, user, message):
     assert len(user.facts()) == 1
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I'm adding password hashing to my app with bcrypt",
+        "password = request.form['password']",
+        "I set up a password manager on 7 November",
+        "it checks if the password is correct",
+    ],
+)
+def test_talk_of_passwords_is_saved_whole(talk, message):
+    assert talk(message).saved.message.text == message
+
+
 def test_the_street_goes_with_the_address_but_not_a_neighbours_fact(talk, user):
     talk("My address is 12 Elm Street, Leeds | Is Elm Street safe? | My aunt lives on Oak Street | Forget my address")
     assert "Elm" not in user.export()

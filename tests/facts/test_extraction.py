@@ -149,6 +149,11 @@ def test_a_bare_answer_completes_the_assistants_question(user, question, answer,
     assert [(fact.attribute, fact.value) for fact in tell(user, f"hello | {answer}", reply=question)] == facts
 
 
+@pytest.mark.parametrize("trouble", ["my car alarm died last night", "my exhaust fell off", "I lost my car keys"])
+def test_trouble_with_a_part_does_not_end_the_whole(user, trouble):
+    assert tell(user, f"I drive a Seat | {trouble}")[0].text == "I drive a Seat"
+
+
 def test_a_sentence_added_by_hand_keeps_its_words(user):
     fact = user.remember("my sister lives in Rome")
     assert (fact.text, fact.subject, fact.attribute) == ("my sister lives in Rome", "sister", "home")

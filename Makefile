@@ -8,7 +8,7 @@ run: $(VENV)/.for-run
 	$(BIN)/memlens $(ARGS)
 
 test: $(VENV)/.for-test
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
 
 fit: $(VENV)/.for-fit
 	$(BIN)/python -m training.fit $(ARGS)

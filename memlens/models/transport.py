@@ -59,9 +59,13 @@ class Server:
             texts.put(None)
 
         threading.Thread(target=asyncio.run, args=(work(),), name="model", daemon=True).start()
+        skipped = None
         while (text := texts.get()) is not None:
-            if texts.empty():  # a slow listener skips to the newest
+            skipped = None if texts.empty() else text  # a slow listener skips to the newest
+            if skipped is None:
                 on_text(text)
+        if skipped is not None:
+            on_text(skipped)
         return outcome.result()
 
     async def _explained(self, exchange: Exchange, body: Json, on_text: Callable[[str], None]) -> Move:

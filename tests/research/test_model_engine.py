@@ -7,7 +7,7 @@ import pytest
 from memlens.research.agent import MAX_ITERATIONS
 from memlens.research.builtin import SAMPLE_LABEL
 from memlens.research.sample import SampleSources
-from tests.support.openai_server import OpenAIServer, calls, error
+from tests.support.openai_server import OpenAIServer, Say, calls, error
 from tests.support.web_server import WebServer
 
 OSLO = "get_weather", {"place": "Oslo"}
@@ -20,7 +20,7 @@ def tool_messages(request):
 
 def test_the_model_calls_a_tool_and_its_reply_streams(say):
     heard = []
-    with OpenAIServer(calls(INTEL), "Intel took $14.3 billion.") as server:
+    with OpenAIServer(calls(INTEL), Say("Intel took $14.3 billion.", pause=0.1)) as server:
         turn = say("and Intel?", model=server.model(), on_text=heard.append)
     assert turn.reply == f"Intel took $14.3 billion.\n{SAMPLE_LABEL}"
     assert turn.answer.rewrite == "Intel Q4 2024 revenue"

@@ -203,7 +203,7 @@ def _is_about(query: Query, told: Told, subjects: set[str]) -> bool:
         if told.subject == USER or (query.wide and query.feeling == "none"):
             return True
         kin = query.topic.label in KIN and fits([KIN[query.topic.label]], told.subject)
-        anyone = not query.personal or query.uses("who", "whos")  # "when is the wedding?" may be anyone's
+        anyone = not query.sentence.personal or query.uses("who", "whos")  # "when is the wedding?" may be anyone's
         return kin or (anyone and bool(query.thing))
     if not query.named:
         return told.subject != USER or bool(query.thing)

@@ -53,10 +53,6 @@ class Query:
         return odds | {topic: max(odds.get(topic, 0), NEARBY * self.topic.sure) for topic in nearby}
 
     @property
-    def personal(self) -> bool:
-        return self.sentence.personal
-
-    @property
     def wide(self) -> bool:
         """Whether it names no topic: "what do you know about me?", "what do I like?", "passport"."""
         return self.topic.label == "anything"
@@ -87,6 +83,6 @@ def query_of(sentence: Sentence, earlier: Sequence[Query] = ()) -> Query:
     if named == () and not query.uses("who", "whos"):
         query = replace(query, named=last.named or ())
     if query.topic.label == "same":
-        about = query.named if query.named is not None or (query.personal and not thing) else last.named
+        about = query.named if query.named is not None or (query.sentence.personal and not thing) else last.named
         return replace(last, sentence=sentence, thing=thing or last.thing, named=about, past=query.past)
     return query

@@ -18,7 +18,9 @@ MOST_READ = 1000  # characters of one old message
 def recollect(reading: Reading, context: Context, now: datetime) -> str | None:
     """For an app with another job: the reply to a message that plainly asks about the user, else None."""
     queries = [query_of(sentence) for sentence in reading.doing("recalls") if sentence.act.sure > 0.5]
-    queries = [query for query in queries if query.personal and query.topic.label not in ("same", "conversation")]
+    queries = [
+        query for query in queries if query.sentence.personal and query.topic.label not in ("same", "conversation")
+    ]
     replies = [answer(query, context, reading.embedder, now) or UNKNOWN * (not query.thing) for query in queries]
     return "\n".join(dict.fromkeys(filter(None, replies))) or None
 

@@ -5,8 +5,20 @@ from dataclasses import replace
 
 from memory.extraction.changes import corrected, is_repeat, is_single, is_switch, outdated
 from memory.extraction.labels import attribute, filed_under, subject
-from memory.language import USER, Embedder, Reading, Sentence, off_the_record, read, read_whole, secrets, terms, topics
-from memory.records import Background, Claim, Fact, Message
+from memory.language import (
+    NOT_SAVED,
+    USER,
+    Embedder,
+    Reading,
+    Sentence,
+    off_the_record,
+    read,
+    read_whole,
+    secrets,
+    terms,
+    topics,
+)
+from memory.records import FORGOTTEN, Background, Claim, Fact, Message
 
 __all__ = ["as_claim", "claims_in", "extract_facts", "filed_under", "statements"]
 
@@ -33,7 +45,7 @@ def statements(reading: Reading) -> list[Sentence]:
     if not told or off_the_record(reading):
         return []
     private = secrets(reading)
-    return [s for s in told if not any(word in s.text for word in (*private, "[not saved]", "[forgotten]"))]
+    return [s for s in told if not any(word in s.text for word in (*private, NOT_SAVED, FORGOTTEN))]
 
 
 def _lasts(sentence: Sentence) -> bool:
@@ -58,9 +70,8 @@ def claims_in(reading: Reading, facts: Sequence[Fact], before: Sequence[Message]
         known: list[Fact | Claim] = [*reversed(claims), *facts]
         if whole := _with_what_it_points_to(sentence, reading):
             claim = _claim(whole, subject(sentence, known) or USER)
-            claims = [c for c in claims if c.text not in claim.text or c.subject != claim.subject or c.replaces] + [
-                claim
-            ]
+            claims = [c for c in claims if c.text not in claim.text or c.subject != claim.subject or c.replaces]
+            claims.append(claim)
             continue
         if (whom := subject(sentence, known)) is None:
             claims.append(_of_a_pet(sentence, known))

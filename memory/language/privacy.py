@@ -88,9 +88,9 @@ def _passwords(sentence: Sentence) -> list[str]:
         if _CREDENTIALS.intersection(named) and named[-1] in (*_CREDENTIALS, "is", "'s", ":", "to", "now"):
             found = [whole] if sentence.personal or not whole.isalpha() else found
     plain_word_counts = sentence.personal or (sounds_it and "if" not in words)
-    return [
-        each for each in found if not _CODE.intersection(each) - {"="} and (plain_word_counts or not each.isalpha())
-    ]
+    # Code assigns with "=", and a person says "is": after that, a bracket is part of the password.
+    given = [each for each in found if f" is {each}" in text or not _CODE.intersection(each) - {"="}]
+    return [each for each in given if plain_word_counts or not each.isalpha()]
 
 
 def without_private(text: str, reading: Reading) -> str:

@@ -149,6 +149,8 @@ def test_the_street_goes_with_the_address_but_not_a_neighbours_fact(talk, user):
         ("I have an interview at Larkfield, but don't save that", "Larkfield"),
         ("Off the record: I owe Pavel 900", "Pavel"),
         ("My password is plum-88-lantern", "lantern"),
+        ("my password is Tr0ub(4dor", "4dor"),
+        ("the wifi password is [k9]{fern", "fern"),
         ("my pin is 7302", "7302"),
         ("use card 4539 1488 0343 6467 please", "4539"),
         ("why is sk-proj-Zx81kLmQ20aaTr5 refused?", "Zx81"),
